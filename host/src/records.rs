@@ -5,7 +5,7 @@ use std::path::Path;
 use std::{fs, io};
 
 use olympus_ir::registers::{self, ArgumentKind};
-use olympus_ir::system::{Kernel, ScalarScope};
+use olympus_ir::system::{Interface, ScalarScope};
 
 /// The environment variable that names a folder, in which each opening of the device gets a file.
 pub const FOLDER_VARIABLE: &str = "OLYMPUS_SIMULATOR_RECORDS";
@@ -18,14 +18,14 @@ pub struct Record {
     /// Its place among the kernels.
     pub kernel: usize,
     pub jobs: u64,
-    /// Host bytes for each of `Kernel::host_buffers`; empty for one that is not loaded.
+    /// Host bytes for each of `Interface::host_buffers`; empty for one that is not loaded.
     pub inputs: Vec<Vec<u8>>,
-    /// Host bytes for each of `Kernel::scalars_per(ScalarScope::Run)`.
+    /// Host bytes for each of `Interface::scalars_per(ScalarScope::Run)`.
     pub scalars: Vec<Vec<u8>>,
 }
 
 /// For each opening of the device, its batches in order.
-pub fn read(folder: &Path, kernels: &[Kernel]) -> io::Result<Vec<Vec<Record>>> {
+pub fn read(folder: &Path, kernels: &[&Interface]) -> io::Result<Vec<Vec<Record>>> {
     let files = fs::read_dir(folder)?.map(|entry| fs::read(entry?.path()));
     let mut files = files.collect::<io::Result<Vec<_>>>()?;
     // Their names are random.
@@ -34,7 +34,7 @@ pub fn read(folder: &Path, kernels: &[Kernel]) -> io::Result<Vec<Vec<Record>>> {
 }
 
 /// A program that was killed may have left half an entry.
-fn of_opening(mut rest: &[u8], kernels: &[Kernel]) -> Vec<Record> {
+fn of_opening(mut rest: &[u8], kernels: &[&Interface]) -> Vec<Record> {
     let (mut values, mut records) = (BTreeMap::new(), Vec::new());
     while let Some(head) = rest.split_off(..24) {
         let [kernel, parameter, amount] =
@@ -53,7 +53,7 @@ fn of_opening(mut rest: &[u8], kernels: &[Kernel]) -> Vec<Record> {
 
 /// `None` if an input is not known, as of a resident buffer that the host never wrote.
 fn record<'a>(
-    kernel: &Kernel,
+    kernel: &Interface,
     place: usize,
     jobs: u64,
     value: impl Fn(u64) -> Option<&'a [u8]>,
@@ -68,7 +68,7 @@ fn record<'a>(
             ArgumentKind::Buffer(index) if buffers[index].role.is_loaded() => {
                 inputs[index] = value(parameter)?.to_vec();
                 // A stream's batch may be short.
-                let is_known = kernel.takes_batches() || !inputs[index].is_empty();
+                let is_known = kernel.batch_steps.is_some() || !inputs[index].is_empty();
                 is_known
                     .then(|| inputs[index].resize(buffers[index].run_bytes(jobs) as usize, 0))?;
             }

@@ -3,7 +3,7 @@
 //! Offsets below 0x10 are Vitis's `ap_ctrl_hs` block. Arguments start at 0x40, past the words that
 //! other shells reserve, so one map serves them all. Every undefined offset reads as zero.
 
-use crate::system::{BufferKey, KEY_BYTES, Kernel, ScalarScope};
+use crate::system::{BufferKey, Interface, KEY_BYTES, ScalarScope};
 
 pub const ADDRESS_BITS: u32 = 12;
 
@@ -44,7 +44,7 @@ pub enum StatusWord {
     CyclesLow,
     CyclesHigh,
     JobsStarted,
-    /// Bit n mod [`SUSPECT_BITS`] for the nth of `Kernel::monitored`, if an edge of it may be false.
+    /// Bit n mod [`SUSPECT_BITS`] for the nth of `CoreSpec::monitored`, if an edge of it may be false.
     Suspects,
 }
 
@@ -139,9 +139,9 @@ pub enum ArgumentKind {
     /// Holds the DMA below its planned figures: beats in a burst in bits 7:0, bursts in flight in
     /// 15:8, and words fetched ahead in 31:16. A field of zero leaves the planned one.
     Transfer,
-    /// The address of this one of `Kernel::host_buffers`, aligned to its master's data width.
+    /// The address of this one of `Interface::host_buffers`, aligned to its master's data width.
     Buffer(usize),
-    /// The value of this one of `Kernel::scalars`.
+    /// The value of this one of `Interface::scalars`.
     Scalar(usize),
     /// Cannot be read, and is erased as a run ends. These come last.
     Key(BufferKey),
@@ -149,7 +149,7 @@ pub enum ArgumentKind {
 
 /// The arguments of every unit of `kernel`. The first three are the same in every plan, so that a
 /// driver can safely ask an unknown bitstream which plan it was built from.
-pub fn arguments(kernel: &Kernel) -> Vec<Argument> {
+pub fn arguments(kernel: &Interface) -> Vec<Argument> {
     let fixed = [
         ("olympus_status".to_owned(), 8, ArgumentKind::Status),
         ("olympus_jobs".to_owned(), 4, ArgumentKind::Jobs),

@@ -4,7 +4,7 @@
 //! guarantees.
 
 pub mod cli;
-mod cluster;
+
 pub mod emit;
 pub mod import;
 pub mod output;

@@ -5,7 +5,8 @@
 
 use olympus_host::records::Record;
 use olympus_ir::Diagnostic;
-use olympus_ir::system::{Kernel, Repeat};
+use olympus_ir::plan::SizedKernel;
+use olympus_ir::system::Repeat;
 
 use crate::KernelVerdict;
 use crate::data::Stimulus;
@@ -44,7 +45,7 @@ pub fn replay(
 }
 
 /// The jobs of one kernel, with those that have the same constants and scalars joined.
-fn batches(kernel: &Kernel, place: usize, openings: &[Vec<Record>]) -> Vec<Batch> {
+fn batches(kernel: &SizedKernel, place: usize, openings: &[Vec<Record>]) -> Vec<Batch> {
     let buffers = kernel.host_buffers();
     let is_constant = |buffer: &usize| buffers[*buffer].repeat() == Repeat::Once;
     let (constants, others): (Vec<_>, Vec<_>) = (0..buffers.len()).partition(is_constant);

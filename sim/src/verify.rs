@@ -8,7 +8,8 @@ use std::slice::Chunks;
 use std::{panic, thread};
 
 use olympus_ir::diagnostic::Severity;
-use olympus_ir::system::Kernel;
+use olympus_ir::plan::SizedKernel;
+use olympus_ir::system::Interface;
 use olympus_ir::{Diagnostic, Diagnostics};
 
 use crate::bare::{BareCore, DOUBTFUL_STATE, Reference};
@@ -101,8 +102,8 @@ pub fn verify(
         }
         let mut failure = None;
         if let Some(failed) = checks.iter().find(|check| check.verdict.diagnostics.has_errors()) {
-            if let Some(file) = options.waves.filter(|_| failed.kernel.pipeline().is_none()) {
-                BareCore::record_waves(failed.kernel, &failed.stimulus.batch, built.cache, file)?;
+            if let (Some(file), SizedKernel::Core(spec)) = (options.waves, failed.kernel) {
+                BareCore::record_waves(spec, &failed.stimulus.batch, built.cache, file)?;
             }
         } else {
             let compiled = compiling.join().unwrap_or_else(|panic| panic::resume_unwind(panic));
@@ -125,7 +126,7 @@ pub fn verify(
 }
 
 /// Why the core of `kernel` could not be compiled.
-pub fn uncompiled(kernel: &Kernel, error: &verilator_sys::Error) -> Diagnostic {
+pub fn uncompiled(kernel: &Interface, error: &verilator_sys::Error) -> Diagnostic {
     let diagnostic = Diagnostic::error("cannot-simulate", error.to_string());
     match error {
         verilator_sys::Error::Rejected { .. } => diagnostic
@@ -142,10 +143,12 @@ pub enum Bare<'a> {
 }
 
 impl<'a> Bare<'a> {
-    pub fn compile(kernel: &'a Kernel, cache: &Path) -> Result<Self, Diagnostic> {
-        match kernel.pipeline() {
-            Some(pipeline) => BarePipeline::compile(kernel, pipeline, cache).map(Self::Pipeline),
-            None => BareCore::compile(kernel, cache)
+    pub fn compile(kernel: &'a SizedKernel, cache: &Path) -> Result<Self, Diagnostic> {
+        match kernel {
+            SizedKernel::Pipeline(pipeline) => {
+                BarePipeline::compile(&pipeline.graph, cache).map(Self::Pipeline)
+            }
+            SizedKernel::Core(spec) => BareCore::compile(spec, cache)
                 .map(|core| Self::Core(core.into()))
                 .map_err(|error| uncompiled(kernel, &error)),
         }
@@ -154,7 +157,7 @@ impl<'a> Bare<'a> {
 
 /// One kernel on its way to a verdict.
 pub struct Check<'a> {
-    kernel: &'a Kernel,
+    kernel: &'a SizedKernel,
     stimulus: &'a Stimulus,
     reference: Option<Reference<'a>>,
     pipeline: Option<PipelineRun<'a>>,
@@ -163,7 +166,7 @@ pub struct Check<'a> {
 
 impl<'a> Check<'a> {
     pub fn run_bare_core(
-        kernel: &'a Kernel,
+        kernel: &'a SizedKernel,
         core: &'a Bare,
         stimulus: &'a Stimulus,
         built: BuiltSystem,
@@ -201,7 +204,11 @@ impl<'a> Check<'a> {
             (Some(run), _) => run.find_state(cores),
             (_, Some(reference)) if !self.kernel.stateful => {
                 // A core that is reset between runs or jobs loses its state even if there is only one.
-                let is_reset = self.kernel.is_flushed() || self.kernel.is_reset_between_jobs();
+                let is_reset = self
+                    .kernel
+                    .cores()
+                    .iter()
+                    .any(|spec| spec.is_flushed() || spec.is_reset_between_jobs());
                 Vec::from_iter(match cores > 1 || is_reset {
                     true => reference.any_state(self.stimulus.is_made_up),
                     false => (reference.plain_state())

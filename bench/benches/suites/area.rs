@@ -53,20 +53,21 @@ pub fn synthesise(plan: &Plan, edit: fn(OutputFile) -> OutputFile) -> Measuremen
     let paths = olympus::emit::rtl::sources_of(plan, kernel, design);
     let files = olympus::emit::rtl::files(plan);
     let sources = files.into_iter().filter(|file| paths.contains(&file.path)).map(edit);
-    Synthesis::new(&design.top, sources).black_box(&kernel.core.top).run()
+    Synthesis::new(&design.top, sources).black_box(&kernel.cores()[0].core.top).run()
 }
 
 pub fn plan(system: &std::path::Path, board: &str) -> Plan {
     let (system, _) = olympus::read::system(system, board).expect("a valid system");
     let board = olympus_boards::board(board).expect("a known board");
-    olympus::plan::plan(system, board, Options { clock_mhz: None, sharing: true }).expect("a plan")
+    olympus::plan::plan(&system, &board, Options { clock_mhz: None, sharing: true })
+        .expect("a plan")
 }
 
 fn measure(report: &mut Report, name: &str, plan: &Plan) {
     let (kernel, design) = plan.designs().next().expect("a design");
     let Measurement { cells, depth } = synthesise(plan, |file| file);
     let found = cells.resources();
-    let cores = kernel.core.resources * design.cores.into();
+    let cores = kernel.cores()[0].core.resources * design.cores.into();
     let planned = Resources::from_fn(|resource| design.cost[resource] - cores[resource]);
     let error = |resource: Resource| planned[resource] as f64 / found[resource] as f64 - 1.0;
     let percent = |resource| format!("{:+.1}%", 100.0 * error(resource));

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use olympus_bench::{Measurement, Synthesis, Table};
 use olympus_ir::Resource;
-use olympus_ir::system::Kernel;
+use olympus_ir::system::CoreSpec;
 use olympus_testkit::repository;
 
 use crate::Report;
@@ -44,19 +44,14 @@ fn system_files() -> Vec<PathBuf> {
     files
 }
 
-fn kernels(file: &Path) -> Vec<Kernel> {
-    let members = |kernel: Kernel| match kernel.pipeline() {
-        Some(pipeline) => pipeline.nodes.iter().map(|node| node.kernel.clone()).collect(),
-        None => vec![kernel],
-    };
+fn kernels(file: &Path) -> Vec<CoreSpec> {
     let kernels = olympus::read::system(file, "u50").expect("a valid example").0.kernels;
-    let mut kernels: Vec<Kernel> = kernels.into_iter().flat_map(members).collect();
+    let cores = kernels.iter().flat_map(|kernel| kernel.cores());
     // The suite `kernel-size` measures those of the library.
-    kernels.retain(|kernel| !kernel.core.top.starts_with("olympus_"));
-    kernels
+    cores.filter(|kernel| !kernel.core.top.starts_with("olympus_")).cloned().collect()
 }
 
-fn failures(kernel: &Kernel, measured: &Measurement) -> Vec<String> {
+fn failures(kernel: &CoreSpec, measured: &Measurement) -> Vec<String> {
     let (name, stated, found) = (&kernel.name, kernel.core.resources, measured.cells.resources());
     let wrong = Resource::ALL.into_iter().filter(|&key| stated[key] != found[key]).map(|key| {
         format!("kernel `{name}` states {key}: {}, but Yosys counts {}", stated[key], found[key])

@@ -41,8 +41,10 @@ pub fn run() -> Report {
         system::compile(built, &options).expect("a model");
         compile_bare_loop(&scratch, &plan);
         let data = DataOptions { jobs: Some(jobs), ..DataOptions::default() };
-        let batches =
-            [Stimulus::gather(&plan.system, &data, 1, &[jobs]).expect("data").remove(0).batch];
+        let batches = [Stimulus::gather(&plan.system.interfaces(), &data, 1, &[jobs])
+            .expect("data")
+            .remove(0)
+            .batch];
         let with_harness =
             || system::run(built, &options, &batches).expect("a run")[0].units[0].cycles;
         let runs = [(); REPEATS]

@@ -29,7 +29,7 @@ pub fn run() -> Report {
     let mut report = Report { table: Table::new(&headings), failures: Vec::new() };
     for (name, plan) in area::units() {
         let (kernel, design) = plan.designs().next().expect("a design");
-        let cores = kernel.core.resources * design.cores.into();
+        let cores = kernel.cores()[0].core.resources * design.cores.into();
         let [with, without] = [|file| file, blinded as fn(_) -> _]
             .map(|edit| area::synthesise(&plan, edit).cells.resources());
         let luts = with.lut as f64 - without.lut as f64;

@@ -43,7 +43,7 @@ fn add(report: &mut Report, name: &str, plan: &Plan) {
 
 /// What the plan charges beyond the board file's allowances for the vendor's interconnect.
 fn planned(plan: &Plan) -> Resources {
-    let masters = olympus::plan::totals::masters(plan) as u64;
+    let masters = olympus_ir::plan::totals::masters(plan) as u64;
     let bare = olympus_boards::board(&plan.board.name).expect("a known board");
     let [with, without] =
         [&plan.board, &bare].map(|board| board.fixed_cost + board.cost_per_master * masters);

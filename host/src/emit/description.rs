@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use olympus_ir::board::Shell;
 use olympus_ir::plan::cluster::{Cluster, Link, Segment};
-use olympus_ir::plan::{Channel, KernelPlan, Plan, Unit};
+use olympus_ir::plan::{Channel, KernelPlan, Plan, SizedKernel, Unit};
 use olympus_ir::registers;
-use olympus_ir::system::{BATCH_HEADER, Kernel};
+use olympus_ir::system::BATCH_HEADER;
 
 use super::parameter::Parameter;
 
@@ -157,7 +157,7 @@ fn segments(plan: &Plan, kernel: usize, unit: usize) -> Vec<SegmentDescription> 
 }
 
 impl<'a> KernelDescription<'a> {
-    fn new(kernel: &'a Kernel, planned: &'a KernelPlan, banks: &BTreeSet<Channel>) -> Self {
+    fn new(kernel: &'a SizedKernel, planned: &'a KernelPlan, banks: &BTreeSet<Channel>) -> Self {
         let parameters = Parameter::all_of(kernel, &planned.designs[0].transfers);
         let describe = |unit: &'a Unit| {
             let design = &planned.designs[unit.design];
@@ -180,17 +180,20 @@ impl<'a> KernelDescription<'a> {
         let units = planned.units.iter().map(describe).collect();
         let sets = planned.units.iter().map(|unit| planned.designs[unit.design].buffer_sets);
         // A stage that only links lead to has none.
-        let batches = kernel.pipeline().filter(|pipeline| pipeline.marked).and_then(|pipeline| {
+        let batches = kernel.batch_steps.and_then(|steps| {
             let header = parameters.iter().position(|parameter| parameter.name == BATCH_HEADER)?;
-            Some(Batches { steps: pipeline.batch, header, has_ring: pipeline.ring })
+            Some(Batches { steps, header, has_ring: kernel.has_ring() })
         });
         let jobs_to_fill = 2 * sets.map(u64::from).sum::<u64>();
-        let monitored = kernel.monitored().into_iter().map(|at| &*kernel.arrays[at].name).collect();
+        let monitored = kernel
+            .cores()
+            .into_iter()
+            .flat_map(|spec| spec.monitored().into_iter().map(|at| &*spec.arrays[at].name));
         Self {
             name: &kernel.name,
             stateful: kernel.stateful,
-            needs_power_up: super::power_up::is_needed(kernel),
-            monitored,
+            needs_power_up: kernel.cores().into_iter().any(super::power_up::is_needed),
+            monitored: monitored.collect(),
             guards: kernel.numbered_guards(),
             parameters,
             units,

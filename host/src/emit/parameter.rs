@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 use olympus_ir::element::Number;
 use olympus_ir::plan::Transfer;
 use olympus_ir::registers::{self, ArgumentKind};
-use olympus_ir::system::{Chain, HostBuffer, Kernel, Protection, Role, Scalar};
+use olympus_ir::system::{Chain, HostBuffer, Interface, Protection, Role, Scalar};
 use olympus_ir::{Element, ElementType, names};
 
 type Range = (Number, Number);
@@ -48,7 +48,7 @@ pub struct FirstKey {
 }
 
 impl Parameter {
-    pub fn all_of(kernel: &Kernel, transfers: &[Transfer]) -> Vec<Self> {
+    pub fn all_of(kernel: &Interface, transfers: &[Transfer]) -> Vec<Self> {
         let buffers = kernel.host_buffers();
         let arguments = registers::arguments(kernel);
         let key_of = |buffer: usize| {
@@ -81,7 +81,7 @@ impl Parameter {
         parameters.collect()
     }
 
-    fn buffer(kernel: &Kernel, buffer: &HostBuffer) -> Self {
+    fn buffer(kernel: &Interface, buffer: &HostBuffer) -> Self {
         let role = Some(buffer.role);
         if let Some(scalar) = kernel.scalars.iter().find(|scalar| scalar.name == buffer.name) {
             return Self { role, legal: scalar.range.clone(), ..Self::scalar(scalar) };

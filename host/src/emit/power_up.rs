@@ -3,12 +3,9 @@
 //! HLS tools give a static variable its value at power-up, and by default leave it out of the reset.
 //! In a core that gives nothing such a value, the reset alone can define the state.
 
-use olympus_ir::system::Kernel;
+use olympus_ir::system::CoreSpec;
 
-pub fn is_needed(kernel: &Kernel) -> bool {
-    if let Some(pipeline) = kernel.pipeline() {
-        return pipeline.nodes.iter().any(|node| is_needed(&node.kernel));
-    }
+pub fn is_needed(kernel: &CoreSpec) -> bool {
     let core = &kernel.core;
     let mut texts = core.sources.iter().map(|file| &file.contents);
     kernel.stateful

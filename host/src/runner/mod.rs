@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use olympus_ir::plan::Plan;
-use olympus_ir::system::{Kernel, ScalarScope};
+use olympus_ir::system::{Interface, ScalarScope};
 use serde::Deserialize;
 
 use crate::protocol::{self, Reply, Request};
@@ -39,18 +39,18 @@ impl From<verilator_sys::Error> for Error {
 /// The jobs of one kernel.
 #[derive(Clone, Copy, Debug)]
 pub struct Batch<'a> {
-    pub kernel: &'a Kernel,
+    pub kernel: &'a Interface,
     pub jobs: u64,
-    /// Host bytes for each of `Kernel::host_buffers`; empty for one that is not loaded.
+    /// Host bytes for each of `Interface::host_buffers`; empty for one that is not loaded.
     pub inputs: &'a [Vec<u8>],
-    /// Host bytes for each of `Kernel::scalars_per(ScalarScope::Run)`.
+    /// Host bytes for each of `Interface::scalars_per(ScalarScope::Run)`.
     pub scalars: &'a [Vec<u8>],
 }
 
 /// What became of one [`Batch`].
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 pub struct Report {
-    /// Host bytes for each of `Kernel::host_buffers`; empty for one that is not stored.
+    /// Host bytes for each of `Interface::host_buffers`; empty for one that is not stored.
     #[serde(skip)]
     pub outputs: Vec<Vec<u8>>,
     /// One for each unit that the card offered, even if it got no job.

@@ -6,7 +6,7 @@
 use super::Plan;
 use crate::board::{Board, Shell};
 use crate::network::{BRIDGE_PORT, BYTES_PER_CYCLE, FRAMING_BYTES};
-use crate::system::{Kernel, Protection};
+use crate::system::Protection;
 use crate::{Element, ElementType};
 
 /// The ends of links that a node has registers for.
@@ -197,7 +197,7 @@ impl Plan {
     /// Whether some link end or unit on this node has a key.
     pub fn has_keys(&self) -> bool {
         self.link_ends().any(|(link, _)| self.links()[link].is_protected())
-            || self.system.kernels.iter().any(Kernel::has_keys)
+            || self.system.kernels.iter().any(|kernel| kernel.has_keys())
     }
 
     /// What a unit of this plan is made of, each with its place in its node's top module.

@@ -2,21 +2,24 @@
 
 mod bus;
 pub mod cluster;
+mod kernel;
 pub mod shell;
 mod shell_ports;
+pub mod totals;
 mod unit;
 
 pub use bus::{BusInterface, BusKind, BusSignal};
+pub use kernel::{Pipeline, SizedKernel};
 pub use shell_ports::action_interrupt_ports;
 pub use unit::{Master, Memories, Timing, Transfer, UnitDesign, Wait};
 
 use crate::board::Board;
-use crate::system::{Kernel, System};
+use crate::system::System;
 use crate::{Resource, Resources};
 
 #[derive(Clone, Debug)]
 pub struct Plan {
-    pub system: System,
+    pub system: System<SizedKernel>,
     pub board: Board,
     pub clock_mhz: f64,
     /// Whether arrays may share RAM blocks.
@@ -128,12 +131,12 @@ impl Plan {
     }
 
     /// Each kernel beside its plan.
-    pub fn kernels(&self) -> impl Iterator<Item = (&Kernel, &KernelPlan)> {
+    pub fn kernels(&self) -> impl Iterator<Item = (&SizedKernel, &KernelPlan)> {
         self.system.kernels.iter().zip(&self.kernels)
     }
 
     /// Each design beside its kernel.
-    pub fn designs(&self) -> impl Iterator<Item = (&Kernel, &UnitDesign)> {
+    pub fn designs(&self) -> impl Iterator<Item = (&SizedKernel, &UnitDesign)> {
         self.kernels().flat_map(|(kernel, plan)| plan.designs.iter().map(move |d| (kernel, d)))
     }
 

@@ -17,7 +17,7 @@ pub struct UnitDesign {
     /// The kind of external memory behind the masters: a place in `Board::memories`.
     pub memory: usize,
     pub masters: Vec<Master>,
-    /// One for each of `Kernel::host_buffers`, in that order.
+    /// One for each of `Interface::host_buffers`, in that order.
     pub transfers: Vec<Transfer>,
     pub memories: Memories,
     /// What the bits of the wait window mean, from bit 0.

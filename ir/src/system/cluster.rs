@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Connection, End, Kernel};
+use super::{Connection, End, Graph};
 use crate::Span;
 use crate::netlist::Direction;
 
@@ -53,11 +53,10 @@ impl ClusterRequest {
     }
 }
 
-impl Kernel {
+impl Graph {
     /// The connections that lead to other nodes: the link's number, and which way its data goes.
     pub fn link_ends(&self) -> impl Iterator<Item = (usize, Direction, &Connection)> {
-        let connections = self.pipeline().into_iter().flat_map(|pipeline| &pipeline.connections);
-        connections.filter_map(|connection| match (&connection.from, &connection.to) {
+        self.connections.iter().filter_map(|connection| match (&connection.from, &connection.to) {
             (End::Link(link), _) => Some((*link, Direction::Input, connection)),
             (_, End::Link(link)) => Some((*link, Direction::Output, connection)),
             _ => None,

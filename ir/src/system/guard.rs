@@ -2,7 +2,9 @@
 //!
 //! A guard that fires ends the run, and the status record has its number.
 
-use super::{Array, Bus, DECODED_BITS, Kernel, MemoryPort, Role, Space, Stream, Value, ValuePins};
+use super::{
+    Array, Bus, CoreSpec, DECODED_BITS, MemoryPort, Role, Space, Stream, Value, ValuePins,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Breach {
@@ -90,7 +92,7 @@ impl Array {
     }
 }
 
-impl Kernel {
+impl CoreSpec {
     /// The outputs whose jobs are told apart by their length alone, though the core has calls.
     pub fn streams_of_fixed_length(&self) -> impl Iterator<Item = &Stream> {
         let is_fixed = |stream: &&Stream| stream.role == Role::Out && !stream.counted;
@@ -112,7 +114,7 @@ impl Kernel {
         (!names.is_empty()).then(|| format!("far beyond `{}`", names.join("` or `")))
     }
 
-    /// Those around one copy of the core. A pipeline has none but its members'.
+    /// Those around one copy of the core.
     pub fn guards(&self) -> Vec<Guard> {
         let guard = |subject: &String, breach| Guard { subject: subject.clone(), breach };
         let of_arrays = self.arrays.iter().flat_map(|array| {
@@ -126,17 +128,10 @@ impl Kernel {
         of_arrays.chain(of_streams).chain(of_buses).collect()
     }
 
-    /// The number of each guard in a unit, and what it means if that fires.
-    pub fn numbered_guards(&self) -> Vec<(u32, String)> {
-        let of = |kernel: &Kernel, first: u32, who: &str| -> Vec<(u32, String)> {
-            let guards = kernel.guards().into_iter();
-            (first..).zip(guards.map(|guard| format!("{who} {}", kernel.deed(&guard)))).collect()
-        };
-        let Some(pipeline) = self.pipeline() else { return of(self, 0, "the core") };
-        let of_members = pipeline.nodes.iter().flat_map(|node| {
-            of(&node.kernel, node.first_guard, &format!("the core of `{}`", node.kernel.name))
-        });
-        of_members.collect()
+    /// The number of each guard, counted from `first`, and what `who` has done if that fires.
+    pub fn numbered_guards(&self, first: u32, who: &str) -> Vec<(u32, String)> {
+        let guards = self.guards().into_iter();
+        (first..).zip(guards.map(|guard| format!("{who} {}", self.deed(&guard)))).collect()
     }
 
     fn deed(&self, Guard { subject, breach }: &Guard) -> String {

@@ -5,18 +5,21 @@ mod bus;
 mod cluster;
 mod core;
 mod goal;
+mod graph;
+mod graph_interface;
 mod guard;
-mod host;
+mod interface;
 mod layout;
-mod pipeline;
 mod reads;
 mod records;
+pub mod secrecy;
 mod shape;
+mod spec;
 mod state;
 mod stream;
 mod vendor_ip;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Deref;
 
 pub use self::array::{
     Array, MemoryPort, Role, Scalar, ScalarScope, Value, ValuePins, ValuePort, WritePins,
@@ -25,25 +28,28 @@ pub use self::bus::{Bus, BusProtocol, DECODED_BITS, Mapping, Register, Signals, 
 pub use self::cluster::{ClusterRequest, Protection, Security};
 pub use self::core::{Control, Core, Pin, Reset, Synthesis};
 pub use self::goal::{Goal, Pinned, PlannerPins, Rate};
-pub use self::guard::{Breach, Guard};
-pub use self::host::{HostBuffer, Repeat};
-pub use self::layout::{Dimension, Layout, Split};
-pub use self::pipeline::{
-    BATCH_HEADER, BATCH_READY, Connection, Dispatch, END_OF_STREAM, End, Form, Gather, Node,
-    Operator, Pipeline, RING, SLOT_ALIGNMENT, slot_bytes,
+pub use self::graph::{
+    BATCH_HEADER, BATCH_READY, Connection, Dispatch, END_OF_STREAM, End, Gather, Graph, Node,
+    Operator, RING, SLOT_ALIGNMENT, slot_bytes,
 };
+pub use self::guard::{Breach, Guard};
+pub use self::interface::{HostBuffer, Interface, Repeat};
+pub use self::layout::{Dimension, Layout, Split};
 pub use self::reads::{ReadDuringWrite, ReadRules, ReadStages};
 pub use self::records::{BLOCK_BYTES, BufferKey, KEY_BYTES, RECORD_BYTES, sealed_bytes};
 pub use self::shape::{Chain, Shapes};
+pub use self::spec::CoreSpec;
 pub use self::state::STATE_PAGE_BYTES;
 pub use self::stream::{COUNT, Mark, Stream, StreamPins};
 pub use self::vendor_ip::FloatIp;
-use crate::memory::CompatibilityGraph;
+use crate::board::Board;
 use crate::{Resources, Span};
 
 /// A system as one board sees it: that board's overrides are applied.
+///
+/// In a plan, its kernels are `plan::SizedKernel`s.
 #[derive(Clone, Debug)]
-pub struct System {
+pub struct System<K = Kernel> {
     /// Like the names of kernels, arrays and scalars, it passes `names::is_identifier`.
     pub name: String,
     pub span: Span,
@@ -51,15 +57,47 @@ pub struct System {
     /// The share of each SLR that may be used.
     pub max_utilisation: Resources<f64>,
     pub goal: Goal,
-    pub kernels: Vec<Kernel>,
+    pub kernels: Vec<K>,
     pub cluster: Option<ClusterRequest>,
     pub vendor: Vendor,
 }
 
-impl System {
-    /// That of all kernels. What several share appears for each.
-    pub fn vendor_ip(&self) -> impl Iterator<Item = &FloatIp> {
-        self.kernels.iter().flat_map(|kernel| &kernel.core.vendor_ip)
+impl<K> System<K> {
+    /// The same settings, for other kernels.
+    pub fn with_kernels<L>(&self, kernels: Vec<L>) -> System<L> {
+        System {
+            name: self.name.clone(),
+            span: self.span.clone(),
+            clock_mhz: self.clock_mhz,
+            max_utilisation: self.max_utilisation,
+            goal: self.goal.clone(),
+            kernels,
+            cluster: self.cluster.clone(),
+            vendor: self.vendor.clone(),
+        }
+    }
+
+    /// What may be used of each SLR.
+    pub fn ceilings(&self, board: &Board) -> Vec<Resources> {
+        // 0.7 is a little less than 7/10 in binary, which must not cost a whole block.
+        let share = |amount: u64, share: f64| (amount as f64 * share + 1e-6) as u64;
+        let ceiling = |slr: &Resources| {
+            Resources::from_fn(|resource| share(slr[resource], self.max_utilisation[resource]))
+        };
+        board.slrs.iter().map(ceiling).collect()
+    }
+
+    /// What is left of the ceilings for units.
+    pub fn budgets(&self, board: &Board) -> Vec<Resources> {
+        let mut budgets = self.ceilings(board);
+        budgets[0] = Resources::from_fn(|r| budgets[0][r].saturating_sub(board.fixed_cost[r]));
+        budgets
+    }
+}
+
+impl<K: Deref<Target = Interface>> System<K> {
+    pub fn interfaces(&self) -> Vec<&Interface> {
+        self.kernels.iter().map(Deref::deref).collect()
     }
 }
 
@@ -72,33 +110,28 @@ pub struct Vendor {
 }
 
 #[derive(Clone, Debug)]
-pub struct Kernel {
-    pub name: String,
-    pub span: Span,
-    pub core: Core,
-    pub form: Form,
-    pub arrays: Vec<Array>,
-    pub streams: Vec<Stream>,
-    pub scalars: Vec<Scalar>,
-    pub shapes: Shapes,
-    /// Edges between `arrays` that still hold once loading and storing are counted.
-    pub graph: CompatibilityGraph,
-    /// The names in each of the user's `stages`, if the graph came from those.
-    pub stages: Vec<Vec<String>>,
-    /// The core keeps state between jobs, so there is exactly one of it.
-    pub stateful: bool,
-    /// The hardware watches for signs that `graph` is false.
-    pub monitors: bool,
-    /// What the system file asks for its arrays and streams, by name; see `Kernel::protection`.
-    pub protected: BTreeMap<String, Protection>,
-    pub pins: PlannerPins,
+pub enum Kernel {
+    Core(Box<CoreSpec>),
+    Graph(Box<Graph>),
 }
 
 impl Kernel {
-    /// The places of the arrays that have sharing monitors.
-    pub fn monitored(&self) -> Vec<usize> {
-        let edges = self.graph.edges().filter(|_| self.monitors);
-        let ends: BTreeSet<usize> = edges.flat_map(|(a, b, _)| [a, b]).collect();
-        ends.into_iter().filter(|&array| !self.arrays[array].ports.is_empty()).collect()
+    /// The core, or that of each node.
+    pub fn cores(&self) -> Vec<&CoreSpec> {
+        match self {
+            Self::Core(core) => vec![core],
+            Self::Graph(graph) => graph.cores(),
+        }
+    }
+}
+
+impl Deref for Kernel {
+    type Target = Interface;
+
+    fn deref(&self) -> &Interface {
+        match self {
+            Self::Core(core) => core,
+            Self::Graph(graph) => graph,
+        }
     }
 }

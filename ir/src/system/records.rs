@@ -3,7 +3,7 @@
 //! What a run moves of one is cut into records, each followed by its AES-GCM tag. Every run has a new
 //! key for each buffer and direction, and a record's nonce is its number.
 
-use super::{Form, Kernel, Protection};
+use super::{Interface, Protection};
 
 /// The text of every record but the last of a run.
 pub const RECORD_BYTES: u64 = 4096;
@@ -19,17 +19,16 @@ pub fn sealed_bytes(text_bytes: u64) -> u64 {
 /// One direction of a protected buffer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct BufferKey {
-    /// Its place in `Kernel::host_buffers`.
+    /// Its place in `Interface::host_buffers`.
     pub buffer: usize,
     pub is_for_loading: bool,
 }
 
-impl Kernel {
+impl Interface {
     /// Of the host buffer `name`. The lengths of a stream have that of its elements.
     pub fn protection(&self, name: &str) -> Protection {
         let name = self.stream_of(name).map_or(name, |stream| &stream.name);
-        let own = self.protected.get(name).filter(|_| !matches!(self.form, Form::Member));
-        own.copied().unwrap_or_default()
+        self.protected.get(name).copied().unwrap_or_default()
     }
 
     /// In the order of their registers.

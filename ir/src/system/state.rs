@@ -3,7 +3,7 @@
 //! It lies behind the status record, in the same allocation, so a unit needs no further pointer. Each
 //! replica has its own copy of each array.
 
-use super::{Array, Kernel, Pipeline, Role};
+use super::{Array, CoreSpec, Graph, Role};
 use crate::registers::STATUS_BYTES;
 
 /// A copy starts on a multiple of this, as every bus word does.
@@ -18,7 +18,7 @@ impl Array {
     }
 }
 
-impl Kernel {
+impl CoreSpec {
     /// Whether `array` is an operator's temporary behind a pointer.
     pub fn is_external(&self, array: &Array) -> bool {
         self.core.runs_freely() && array.role == Role::Temp && array.mapping.is_some()
@@ -27,14 +27,10 @@ impl Kernel {
     pub fn external_arrays(&self) -> impl Iterator<Item = &Array> {
         self.arrays.iter().filter(|array| self.is_external(array))
     }
-
-    /// What a unit keeps behind its status record.
-    pub fn state_bytes(&self) -> u64 {
-        self.pipeline().map_or(0, Pipeline::state_bytes)
-    }
 }
 
-impl Pipeline {
+impl Graph {
+    /// What a unit keeps behind its status record.
     pub fn state_bytes(&self) -> u64 {
         let each = self.nodes.iter().flat_map(|node| {
             node.kernel.external_arrays().map(|array| array.copy_bytes() * u64::from(node.replicas))

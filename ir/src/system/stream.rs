@@ -1,6 +1,6 @@
 //! The arguments that a core reads or writes in order, through FIFO, AXI4-Stream or handshake ports.
 
-use super::{Form, HostBuffer, Kernel, Pin, Role};
+use super::{CoreSpec, HostBuffer, Interface, Pin, Role};
 use crate::element::Number;
 use crate::{Element, ElementType, Span};
 
@@ -101,19 +101,21 @@ impl Stream {
     }
 }
 
-impl Kernel {
+impl Interface {
     /// The stream whose elements or lengths the host buffer `name` holds.
     pub fn stream_of(&self, name: &str) -> Option<&Stream> {
         let owns =
             |stream: &&Stream| stream.name == name || stream.count_name().as_deref() == Some(name);
         self.streams.iter().find(owns)
     }
+}
 
+impl CoreSpec {
     /// Whether the core is fed zeros after a run's last job, and so is reset before the next run.
     ///
     /// An HLS pipeline without a start signal holds its last results until more input comes.
     pub fn is_flushed(&self) -> bool {
-        self.core.runs_freely() && !self.stateful && matches!(self.form, Form::Core)
+        self.core.runs_freely() && !self.stateful && !self.in_graph
     }
 
     /// Whether the core is reset after each call, to empty it of input that it took ahead of use.

@@ -115,8 +115,8 @@ pub fn plan_system(
     system: System,
     board: Board,
 ) -> Result<Plan, Diagnostics> {
-    let plan = plan::plan(system, board, arguments.source.options())?;
-    console::report(&read::report_warnings(&plan.system, &plan.board, plan.clock_mhz));
+    let plan = plan::plan(&system, &board, arguments.source.options())?;
+    console::report(&read::report_warnings(&system, &plan.board, plan.clock_mhz));
     console::report(&Diagnostics(emit::vivado::warnings(&plan)));
     Ok(plan)
 }

@@ -8,7 +8,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use olympus_ir::Diagnostic;
-use olympus_ir::system::{Dispatch, Kernel, Node};
+use olympus_ir::plan::SizedKernel;
+use olympus_ir::system::{Dispatch, Interface, Node};
 
 use super::build::Built;
 use crate::output::unwritable;
@@ -17,18 +18,18 @@ use crate::plan::claim_id;
 const FOLDER: &str = "sim/state-checked";
 
 /// The kernels, within `kernel` if it is a pipeline, whose copies rest on a claim.
-fn claimants(kernel: &Kernel, cores: u32) -> Vec<String> {
-    let copies = |count: u32, kernel: &Kernel| format!("{count} copies of `{}`", kernel.name);
-    let Some(pipeline) = kernel.pipeline() else {
+fn claimants(kernel: &SizedKernel, cores: u32) -> Vec<String> {
+    let copies = |count: u32, kernel: &Interface| format!("{count} copies of `{}`", kernel.name);
+    let SizedKernel::Pipeline(pipeline) = kernel else {
         return Vec::from_iter((cores > 1).then(|| copies(cores, kernel)));
     };
     let is_keyed = |node: &Node| node.replicas > 1 && matches!(node.dispatch, Dispatch::Key { .. });
     let nodes =
-        pipeline.nodes.iter().filter(|node| node.must_be_stateless(cores) || is_keyed(node));
+        pipeline.graph.nodes.iter().filter(|node| node.must_be_stateless(cores) || is_keyed(node));
     nodes.map(|node| copies(cores * node.replicas, &node.kernel)).collect()
 }
 
-fn mark(folder: &Path, kernel: &Kernel, cores: u32) -> PathBuf {
+fn mark(folder: &Path, kernel: &SizedKernel, cores: u32) -> PathBuf {
     folder.join(FOLDER).join(claim_id(kernel, cores))
 }
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use olympus_ir::plan::Plan;
-use olympus_ir::system::{Kernel, System};
+use olympus_ir::system::{CoreSpec, Kernel, System};
 use olympus_ir::{Diagnostic, Diagnostics};
 use olympus_sim::bare::BareCore;
 use olympus_sim::data::{Assignment, DataOptions, Stimulus};
@@ -45,7 +45,7 @@ impl Cache {
         self.named.as_deref().unwrap_or(self.temporary.path())
     }
 
-    pub fn compile<'k>(&self, kernel: &'k Kernel) -> Result<BareCore<'k>, Diagnostic> {
+    pub fn compile<'k>(&self, kernel: &'k CoreSpec) -> Result<BareCore<'k>, Diagnostic> {
         BareCore::compile(kernel, self.folder())
             .map_err(|error| olympus_sim::uncompiled(kernel, &error))
     }
@@ -54,7 +54,7 @@ impl Cache {
 /// The jobs of `kernel`, once for each seed. Other kernels need no data.
 pub fn batches(
     system: &System,
-    kernel: &Kernel,
+    kernel: &CoreSpec,
     data: &DataArgs,
     seeds: &[u64],
 ) -> Result<Vec<Batch>, Diagnostics> {
@@ -65,9 +65,9 @@ pub fn batches(
         |given: &[Assignment]| given.iter().filter(|one| !is_anothers(one)).cloned().collect();
     let (inputs, scalars) = (own(&data.input), own(&data.set));
     let options = DataOptions { jobs: data.jobs, inputs, scalars, ..DataOptions::default() };
-    let alone = System { kernels: vec![kernel.clone()], ..system.clone() };
+
     let batch =
-        |&seed| Ok(Stimulus::gather(&alone, &options, seed, &[DEFAULT_JOBS])?.remove(0).batch);
+        |&seed| Ok(Stimulus::gather(&[kernel], &options, seed, &[DEFAULT_JOBS])?.remove(0).batch);
     seeds.iter().map(batch).collect()
 }
 
@@ -78,8 +78,12 @@ pub fn plan(arguments: &SimArgs) -> Result<Plan, Diagnostics> {
     console::report(&draft.messages);
     let mut system = draft.system.clone();
     let folder = arguments.build.folder(&system.name, &board.name);
-    for kernel in system.kernels.iter_mut().filter(|kernel| draft.lacks_latency(kernel)) {
-        kernel.core.latency = latency(&draft.system, kernel, arguments, &folder)?;
+    for kernel in &mut system.kernels {
+        if let Kernel::Core(spec) = kernel
+            && draft.lacks_latency(spec)
+        {
+            spec.core.latency = latency(&draft.system, spec, arguments, &folder)?;
+        }
     }
     build::plan_system(&arguments.build, system, board)
 }
@@ -87,7 +91,7 @@ pub fn plan(arguments: &SimArgs) -> Result<Plan, Diagnostics> {
 /// The seed and the count of jobs are fixed, so that they do not change the plan.
 fn latency(
     system: &System,
-    kernel: &Kernel,
+    kernel: &CoreSpec,
     arguments: &SimArgs,
     folder: &Path,
 ) -> Result<u64, Diagnostics> {

@@ -1,11 +1,11 @@
 //! The screen that `olympus build` prints: what was chosen, what it takes, and how fast it is.
 
-use olympus_ir::plan::{KernelPlan, Plan, UnitDesign};
-use olympus_ir::system::{Kernel, Protection};
+use olympus_ir::plan::totals::{self, MemoryTotals};
+use olympus_ir::plan::{KernelPlan, Plan, SizedKernel, UnitDesign};
+use olympus_ir::system::Protection;
 use olympus_ir::{Resource, Resources};
 
 use super::table::{counted, grouped, rate, table};
-use crate::plan::totals::{self, MemoryTotals};
 
 pub fn summary(plan: &Plan) -> String {
     if let Some(cluster) = plan.cluster() {
@@ -30,32 +30,33 @@ pub fn summary(plan: &Plan) -> String {
     text + &format!("The estimates assume that the data is {data} and that the clock is met.\n")
 }
 
-fn kernel_section(plan: &Plan, kernel: &Kernel, kernel_plan: &KernelPlan) -> String {
+fn kernel_section(plan: &Plan, kernel: &SizedKernel, kernel_plan: &KernelPlan) -> String {
     let designs = kernel_plan.designs.iter().enumerate();
     let mut rows: Vec<Vec<String>> = designs
         .map(|(index, design)| vec![design.top.clone(), design_line(kernel_plan, index, design)])
         .collect();
-    match kernel.pipeline() {
-        Some(pipeline) => rows.extend(crate::pipeline::describe::rows(pipeline)),
-        None => {
-            rows.push(vec!["memories".into(), memory_line(plan, &MemoryTotals::of(kernel_plan))])
+    let noun = match kernel {
+        SizedKernel::Core(_) => {
+            rows.push(vec!["memories".into(), memory_line(plan, &MemoryTotals::of(kernel_plan))]);
+            "core"
         }
-    }
+        SizedKernel::Pipeline(pipeline) => {
+            rows.extend(crate::pipeline::describe::rows(&pipeline.graph));
+            "pipeline"
+        }
+    };
     rows.extend(protection_line(kernel).map(|line| vec!["protected".into(), line]));
     rows.push(vec!["throughput".into(), throughput_line(plan, kernel_plan)]);
     format!(
         "Kernel {}: {} in {}\n{}",
         kernel.name,
-        counted(
-            totals::over_units(kernel_plan, |design| design.cores.into()),
-            if kernel.pipeline().is_some() { "pipeline" } else { "core" }
-        ),
+        counted(totals::over_units(kernel_plan, |design| design.cores.into()), noun),
         counted(kernel_plan.units.len() as u64, "unit"),
         table("  ", &rows),
     )
 }
 
-pub fn protection_line(kernel: &Kernel) -> Option<String> {
+pub fn protection_line(kernel: &SizedKernel) -> Option<String> {
     let buffers = kernel.host_buffers().into_iter().filter_map(|buffer| {
         let protection = kernel.protection(&buffer.name);
         (protection != Protection::None).then(|| format!("{} ({})", buffer.name, protection.key()))

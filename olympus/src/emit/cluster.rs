@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use olympus_ir::plan::Plan;
 use olympus_ir::plan::cluster::Cluster;
+use olympus_ir::plan::{Plan, SizedKernel};
 use olympus_ir::{OutputFile, Resources};
 use serde_json::{Value, json};
 
@@ -18,11 +18,7 @@ pub fn files(plan: &Plan) -> Vec<OutputFile> {
 
 /// The kernels on a node, with each pipeline's members in its place.
 pub fn kernel_names(node: &Plan) -> Vec<&str> {
-    let names = node.system.kernels.iter().flat_map(|kernel| match kernel.pipeline() {
-        Some(pipeline) => pipeline.nodes.iter().map(|node| node.kernel.name.as_str()).collect(),
-        None => vec![kernel.name.as_str()],
-    });
-    names.collect()
+    node.system.kernels.iter().flat_map(SizedKernel::cores).map(|spec| spec.name.as_str()).collect()
 }
 
 /// Adds the nodes and the links to the JSON of the host's view, and takes the sums from the nodes.

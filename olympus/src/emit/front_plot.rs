@@ -1,10 +1,9 @@
 //! The picture of a Pareto front: throughput against area.
 
-use olympus_ir::plan::Plan;
+use olympus_ir::plan::{Plan, totals};
 
 use super::svg::{Area, Axis, FAINT, RULE, brief, picture, short, text, tooltip};
 use super::xml::Element;
-use crate::plan::totals;
 
 const FIELD: Area = Area { x: 70.0, y: 40.0, width: 540.0, height: 300.0 };
 const LINE: &str = "#1769aa";

@@ -1,11 +1,9 @@
 //! `plan.json`, which `olympus build --json` also prints.
 
-use olympus_ir::plan::{KernelPlan, Plan, Unit, UnitDesign};
-use olympus_ir::system::Kernel;
+use olympus_ir::plan::totals::{self, MemoryTotals};
+use olympus_ir::plan::{KernelPlan, Plan, SizedKernel, Unit, UnitDesign};
 use olympus_ir::{OutputFile, Resources, registers};
 use serde_json::{Value, json};
-
-use crate::plan::totals::{self, MemoryTotals};
 
 /// The version of every JSON object that Olympus prints. Adding a key does not change it.
 pub const FORMAT: u32 = 1;
@@ -15,7 +13,7 @@ pub fn file(plan: &Plan) -> OutputFile {
 }
 
 pub fn plan(plan: &Plan) -> Value {
-    let ceilings = crate::plan::ceilings(&plan.system, &plan.board);
+    let ceilings = plan.system.ceilings(&plan.board);
     let slrs = plan.board.slrs.iter().zip(&ceilings).enumerate().map(|(slr, (available, ceiling))| {
         json!({"used": plan.used_in(slr), "ceiling": ceiling, "available": available})
     });
@@ -48,12 +46,16 @@ pub fn clock(mhz: f64) -> Value {
     if mhz.fract() == 0.0 { json!(mhz as u64) } else { json!(mhz) }
 }
 
-fn kernel(plan: &Plan, kernel: &Kernel, kernel_plan: &KernelPlan) -> Value {
+fn kernel(plan: &Plan, kernel: &SizedKernel, kernel_plan: &KernelPlan) -> Value {
     let arguments = registers::arguments(kernel).into_iter().map(|argument| {
         json!({"name": argument.name, "offset": argument.offset, "bytes": argument.bytes})
     });
     let designs = kernel_plan.designs.iter().map(|of_kernel| design(kernel, of_kernel));
     let instances = kernel_plan.units.iter().map(|unit| instance(plan, kernel_plan, unit));
+    let pipeline = match kernel {
+        SizedKernel::Core(_) => Value::Null,
+        SizedKernel::Pipeline(pipeline) => crate::pipeline::describe::json(pipeline),
+    };
     json!({
         "name": kernel.name,
         "units": kernel_plan.units.len(),
@@ -61,9 +63,9 @@ fn kernel(plan: &Plan, kernel: &Kernel, kernel_plan: &KernelPlan) -> Value {
         "buffer_sets": totals::over_units(kernel_plan, |design| u64::from(design.buffer_sets)),
         "jobs_per_second": kernel_plan.jobs_per_second,
         "limited_by": kernel_plan.limited_by.key(),
-        "latency": kernel.core.latency,
+        "latency": kernel.job_cycles(),
         "memories": MemoryTotals::of(kernel_plan),
-        "pipeline": kernel.pipeline().map(crate::pipeline::describe::json),
+        "pipeline": pipeline,
         "buffers": kernel.host_buffers(),
         "arguments": arguments.collect::<Vec<_>>(),
         "designs": designs.collect::<Vec<_>>(),
@@ -72,7 +74,7 @@ fn kernel(plan: &Plan, kernel: &Kernel, kernel_plan: &KernelPlan) -> Value {
 }
 
 /// What the hardware of `design` is built from.
-fn design(kernel: &Kernel, design: &UnitDesign) -> Value {
+fn design(kernel: &SizedKernel, design: &UnitDesign) -> Value {
     let masters = design.masters.iter().map(|master| {
         json!({
             "name": master.name,

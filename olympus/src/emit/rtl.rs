@@ -4,17 +4,19 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use olympus_ir::OutputFile;
 use olympus_ir::netlist::Module;
-use olympus_ir::plan::{Plan, UnitDesign};
-use olympus_ir::system::Kernel;
+use olympus_ir::plan::{Plan, SizedKernel, UnitDesign};
 
 use crate::{shell, unit};
 
 /// The HDL of one top in compile order, by paths relative to `rtl/`.
-fn sources(plan: &Plan, kernel: &Kernel, design: &UnitDesign) -> Vec<OutputFile> {
+fn sources(plan: &Plan, kernel: &SizedKernel, design: &UnitDesign) -> Vec<OutputFile> {
     let modules = unit::modules(plan, kernel, design);
     // A library kernel brings blocks too, which the unit or another kernel may share.
-    let (mut blocks, cores): (Vec<_>, Vec<_>) =
-        kernel.core.sources.iter().cloned().partition(olympus_ip_library::is_block);
+    let (mut blocks, cores): (Vec<_>, Vec<_>) = kernel
+        .files(|core| &core.sources)
+        .into_iter()
+        .cloned()
+        .partition(olympus_ip_library::is_block);
     let cores = cores.into_iter().map(|file| file.under("cores"));
     blocks.extend(olympus_ip_library::blocks_used_by(&modules));
     blocks.sort_by(|a, b| a.path.cmp(&b.path));
@@ -29,7 +31,7 @@ fn sources(plan: &Plan, kernel: &Kernel, design: &UnitDesign) -> Vec<OutputFile>
 }
 
 /// The paths of the HDL files of one top, relative to `rtl/`, with the top last.
-pub fn sources_of(plan: &Plan, kernel: &Kernel, design: &UnitDesign) -> Vec<String> {
+pub fn sources_of(plan: &Plan, kernel: &SizedKernel, design: &UnitDesign) -> Vec<String> {
     sources(plan, kernel, design).into_iter().map(|file| file.path).collect()
 }
 
@@ -47,14 +49,14 @@ pub fn all_sources(plan: &Plan) -> Vec<OutputFile> {
 pub fn files(plan: &Plan) -> Vec<OutputFile> {
     let mut files = all_sources(plan);
     // Simulators and linters need these, and the vendor's tools must not see them.
-    let models = plan.system.kernels.iter().flat_map(|kernel| &kernel.core.models);
+    let models = plan.system.kernels.iter().flat_map(|kernel| kernel.files(|core| &core.models));
     let models: BTreeMap<_, _> = models.map(|file| (&file.path, file)).collect();
     files.splice(..0, models.into_values().map(|file| file.clone().under("models")));
     let mut seen: BTreeSet<String> = files.iter().map(|file| file.path.clone()).collect();
     let list: String = files.iter().map(|file| format!("{}\n", file.path)).collect();
     files.push(OutputFile::new("files.f", list));
 
-    let cores = plan.system.kernels.iter().map(|kernel| &kernel.core);
+    let cores = plan.system.kernels.iter().flat_map(SizedKernel::cores).map(|spec| &spec.core);
     let data_files = cores.flat_map(|core| &core.data_files);
     let data_files = data_files.map(|file| file.clone().under("cores"));
     files.extend(data_files.filter(|file| seen.insert(file.path.clone())));
@@ -64,7 +66,7 @@ pub fn files(plan: &Plan) -> Vec<OutputFile> {
 
 /// Silences Verilator about the cores, which are not ours to edit, and about nothing else.
 fn waivers(plan: &Plan) -> String {
-    let cores = plan.system.kernels.iter().map(|kernel| &kernel.core);
+    let cores = plan.system.kernels.iter().flat_map(SizedKernel::cores).map(|spec| &spec.core);
     let files = cores.flat_map(|core| &core.sources);
     let files = files.filter(|file| !olympus_ip_library::is_block(file));
     let paths: BTreeSet<&str> = files.map(|file| file.path.as_str()).collect();

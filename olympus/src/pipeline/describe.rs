@@ -1,6 +1,7 @@
 //! What the planner made of a pipeline, for the summary and for `plan.json`.
 
-use olympus_ir::system::{Dispatch, Gather, Node, Pipeline};
+use olympus_ir::plan::Pipeline;
+use olympus_ir::system::{Dispatch, Gather, Graph, Node};
 use serde_json::{Value, json};
 
 fn policies(node: &Node) -> [&'static str; 2] {
@@ -13,7 +14,7 @@ fn policies(node: &Node) -> [&'static str; 2] {
 }
 
 /// Each a heading and a line.
-pub fn rows(pipeline: &Pipeline) -> Vec<Vec<String>> {
+pub fn rows(pipeline: &Graph) -> Vec<Vec<String>> {
     let nodes = pipeline.nodes.iter().map(|node| {
         let [dispatch, gather] = policies(node);
         let line = match node.replicas {
@@ -33,9 +34,10 @@ pub fn rows(pipeline: &Pipeline) -> Vec<Vec<String>> {
     nodes.chain(connections).chain(state).collect()
 }
 
-pub fn json(pipeline: &Pipeline) -> Value {
-    let nodes = pipeline.nodes.iter().map(|node| {
-        let ([dispatch, gather], each) = (policies(node), node.design.as_ref().map(|design| design.cost));
+pub fn json(whole: &Pipeline) -> Value {
+    let pipeline = &whole.graph;
+    let nodes = whole.members().map(|(node, design)| {
+let ([dispatch, gather], each) = (policies(node), design.cost);
         json!({"name": node.kernel.name, "replicas": node.replicas, "dispatch": dispatch, "gather": gather, "cost_of_each": each})
     });
     let connections = pipeline.connections.iter().map(|connection| {

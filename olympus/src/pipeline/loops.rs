@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use olympus_ir::Diagnostic;
-use olympus_ir::system::{Connection, End, Pipeline};
+use olympus_ir::system::{Connection, End, Graph};
 
 /// A kernel, or a host buffer. Each host buffer has its own DMA channel, so none waits for another.
 pub fn vertex(end: &End) -> End {
@@ -33,12 +33,12 @@ fn way_back(connections: &[Connection], first: usize, either_way: bool) -> Optio
 }
 
 /// A loop through the connection at `place`, if directions are ignored.
-pub fn through(pipeline: &Pipeline, place: usize) -> Option<Vec<usize>> {
+pub fn through(pipeline: &Graph, place: usize) -> Option<Vec<usize>> {
     way_back(&pipeline.connections, place, true)
 }
 
 /// An error that names the loop `way`, as in `a -> b <- c <- a`.
-pub fn deadlock(pipeline: &Pipeline, way: &[usize], why: &str) -> Diagnostic {
+pub fn deadlock(pipeline: &Graph, way: &[usize], why: &str) -> Diagnostic {
     let name = |end: &End| {
         end.node()
             .map_or_else(|| pipeline.name_of(end), |node| pipeline.nodes[node].kernel.name.clone())
@@ -55,7 +55,7 @@ pub fn deadlock(pipeline: &Pipeline, way: &[usize], why: &str) -> Diagnostic {
 }
 
 /// Puts each node after those that feed it, and refuses feedback.
-pub fn sort(pipeline: &mut Pipeline) -> Result<(), Diagnostic> {
+pub fn sort(pipeline: &mut Graph) -> Result<(), Diagnostic> {
     let connections = &pipeline.connections;
     let mut order: Vec<usize> = Vec::new();
     while order.len() < pipeline.nodes.len() {

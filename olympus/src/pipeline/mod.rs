@@ -1,15 +1,10 @@
-//! From connected kernels to one kernel with streams.
-//!
-//! [`compose`] checks the graph and works out what the host sees, which needs no board.
-//! [`balance`] then picks the replicas for a board, and gives the kernel its cost and speed.
+//! Checks a graph of cores, and works out its rates, its FIFOs and what the host sees of it.
 
-mod balance;
 mod compose;
 pub mod describe;
 mod fifos;
 mod loops;
 mod rates;
 
-pub use self::balance::{balance, cost, design_members, grow, pace, settle};
-pub use self::compose::{Graph, compose, core, host_streams, protected_buffers};
-pub use self::fifos::{gather_depth, is_block, replica_depth};
+pub use self::compose::compose;
+pub use self::fifos::{DEEPEST_IN_LUTS, USUAL_DEPTH, holding, is_block};

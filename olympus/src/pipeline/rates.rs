@@ -7,7 +7,7 @@
 use std::collections::BTreeMap;
 
 use olympus_ir::Diagnostic;
-use olympus_ir::system::{End, HostBuffer, Pipeline};
+use olympus_ir::system::{End, Graph, HostBuffer};
 
 use super::loops::{self, vertex};
 
@@ -21,7 +21,7 @@ fn height(ports: Vec<HostBuffer>, name: &str) -> u64 {
 }
 
 /// The elements that one call gives and takes on each connection. The host's calls are elements.
-fn heights(pipeline: &Pipeline) -> Vec<(u64, u64)> {
+fn heights(pipeline: &Graph) -> Vec<(u64, u64)> {
     let each = pipeline.connections.iter().map(|connection| {
         let given = match &connection.from {
             End::Host(_) | End::Link(_) => 1,
@@ -38,7 +38,7 @@ fn heights(pipeline: &Pipeline) -> Vec<(u64, u64)> {
     each.collect()
 }
 
-fn too_long(pipeline: &Pipeline, place: usize) -> Diagnostic {
+fn too_long(pipeline: &Graph, place: usize) -> Diagnostic {
     let message = format!("a job would put more than {MOST_ELEMENTS} elements on this connection");
     Diagnostic::error("too-many", message)
         .at(&pipeline.connections[place].span, "")
@@ -46,7 +46,7 @@ fn too_long(pipeline: &Pipeline, place: usize) -> Diagnostic {
 }
 
 /// The calls of each vertex in one step.
-fn step(pipeline: &Pipeline) -> Result<BTreeMap<End, u64>, Diagnostic> {
+fn step(pipeline: &Graph) -> Result<BTreeMap<End, u64>, Diagnostic> {
     let (connections, heights) = (&pipeline.connections, heights(pipeline));
     let mut calls = BTreeMap::from([(vertex(&connections[0].from), 1)]);
     let mut open: Vec<usize> = (0..connections.len()).collect();
@@ -97,7 +97,7 @@ fn greatest_divisor(a: u64, b: u64) -> u64 {
 }
 
 /// Sets the batch, each node's calls and each connection's most elements.
-pub fn solve(pipeline: &mut Pipeline, batch: Option<u64>) -> Result<(), Diagnostic> {
+pub fn solve(pipeline: &mut Graph, batch: Option<u64>) -> Result<(), Diagnostic> {
     check_irregular_inputs(pipeline)?;
     let step = step(pipeline)?;
     let busiest = (pipeline.connections.iter().zip(heights(pipeline)))
@@ -122,7 +122,7 @@ pub fn solve(pipeline: &mut Pipeline, batch: Option<u64>) -> Result<(), Diagnost
     longest.map_or(Ok(()), |place| Err(too_long(pipeline, place)))
 }
 
-fn check_irregular_inputs(pipeline: &Pipeline) -> Result<(), Diagnostic> {
+fn check_irregular_inputs(pipeline: &Graph) -> Result<(), Diagnostic> {
     // For each node, the kernel before it that made its input irregular.
     let mut causes: Vec<Option<usize>> = Vec::new();
     for (place, node) in pipeline.nodes.iter().enumerate() {

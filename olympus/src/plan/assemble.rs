@@ -2,15 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use olympus_ir::plan::{KernelPlan, Limit, Unit, UnitDesign};
-use olympus_ir::system::Kernel;
+use olympus_ir::plan::{KernelPlan, Limit, SizedKernel, Unit, UnitDesign};
 
 use super::solver::{Problem, Solution};
 use crate::unit;
 
 /// `designs` are those that `problem` was posed with.
 pub fn kernel_plans(
-    kernels: &[Kernel],
+    kernels: &[SizedKernel],
     problem: &Problem,
     solution: &Solution,
     designs: &[Vec<UnitDesign>],

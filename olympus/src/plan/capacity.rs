@@ -16,7 +16,9 @@ pub fn check(plan: &Plan) -> Result<(), Diagnostic> {
         for unit in &planned.units {
             let transfers = &planned.designs[unit.design].transfers;
             for channel in BTreeSet::from_iter(unit.channels.iter().copied()) {
-                let own = Footprint::new(kernel, transfers, |at| unit.channels[at] == channel);
+                let own = Footprint::new(kernel, kernel.state_bytes(), transfers, |at| {
+                    unit.channels[at] == channel
+                });
                 *lasting.entry(channel).or_default() += own.lasting_pages;
                 users.entry((place, channel)).or_default().push(own);
             }

@@ -5,8 +5,8 @@
 
 use olympus_ir::Diagnostic;
 use olympus_ir::board::Board;
-use olympus_ir::plan::{KernelPlan, Plan, UnitDesign};
-use olympus_ir::system::{Kernel, Rate, Repeat, Role, System};
+use olympus_ir::plan::{KernelPlan, Plan, SizedKernel, UnitDesign};
+use olympus_ir::system::{Interface, Rate, Repeat, Role, System};
 
 /// Beside kernels with targets, one without asks for this share of its slowest unit's rate.
 const NEGLIGIBLE: f64 = 1e-3;
@@ -21,7 +21,7 @@ pub struct Demands {
 }
 
 /// The target that applies to `kernel`, and the jobs a second that it asks of it.
-fn target<'a>(system: &'a System, kernel: &'a Kernel) -> Option<(&'a Rate, f64)> {
+fn target<'a>(system: &'a System<SizedKernel>, kernel: &'a Interface) -> Option<(&'a Rate, f64)> {
     let weight = kernel.pins.weight.unwrap_or(1.0);
     let shared = system.goal.target.as_ref().map(|target| (target, target.value * weight));
     kernel.pins.target.as_ref().map(|target| (target, target.value)).or(shared)
@@ -29,20 +29,22 @@ fn target<'a>(system: &'a System, kernel: &'a Kernel) -> Option<(&'a Rate, f64)>
 
 impl Demands {
     pub fn new(
-        system: &System,
+        system: &System<SizedKernel>,
         board: &Board,
         clock_mhz: f64,
         designs: &[Vec<UnitDesign>],
     ) -> Result<Self, Diagnostic> {
         let has_targets = system.kernels.iter().any(|kernel| target(system, kernel).is_some());
-        let scale = |(kernel, designs): (&Kernel, &Vec<UnitDesign>)| match target(system, kernel) {
-            Some((_, rate)) => rate,
-            None if has_targets => {
-                let slowest = designs.iter().map(|d| d.timing.cycles_per_job).fold(1.0, f64::max);
-                NEGLIGIBLE * 1e6 * clock_mhz / slowest
-            }
-            None => kernel.pins.weight.unwrap_or(1.0),
-        };
+        let scale =
+            |(kernel, designs): (&SizedKernel, &Vec<UnitDesign>)| match target(system, kernel) {
+                Some((_, rate)) => rate,
+                None if has_targets => {
+                    let slowest =
+                        designs.iter().map(|d| d.timing.cycles_per_job).fold(1.0, f64::max);
+                    NEGLIGIBLE * 1e6 * clock_mhz / slowest
+                }
+                None => kernel.pins.weight.unwrap_or(1.0),
+            };
         let scales: Vec<f64> = system.kernels.iter().zip(designs).map(scale).collect();
         let link = system.goal.streamed.as_ref().zip(board.host_link);
         let host_limit = link.map(|(_, link)| {
@@ -103,7 +105,7 @@ impl Demands {
 }
 
 /// The bytes of one job in the buffers whose role `moves`.
-fn job_bytes(kernel: &Kernel, design: &UnitDesign, moves: fn(Role) -> bool) -> f64 {
+fn job_bytes(kernel: &Interface, design: &UnitDesign, moves: fn(Role) -> bool) -> f64 {
     let buffers = kernel.host_buffers().into_iter().zip(&design.transfers);
     let moved =
         buffers.filter(|(buffer, _)| buffer.repeat() == Repeat::EachJob && moves(buffer.role));

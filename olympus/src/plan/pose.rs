@@ -1,8 +1,7 @@
 //! Restating a system, a board and the candidate designs as the solver's problem.
 
-use olympus_ir::Resources;
 use olympus_ir::board::{Board, ExternalMemory};
-use olympus_ir::plan::UnitDesign;
+use olympus_ir::plan::{SizedKernel, UnitDesign};
 use olympus_ir::system::{HostBuffer, System};
 
 use super::demand::Demands;
@@ -11,26 +10,9 @@ use super::solver::{Candidate, Demand, Memory, Problem};
 /// Each design costs the user a synthesis and a simulation build, so it must add this much speed.
 const DESIGN_PRICE: f64 = 0.01;
 
-/// What may be used of each SLR.
-pub fn ceilings(system: &System, board: &Board) -> Vec<Resources> {
-    // 0.7 is a little less than 7/10 in binary, which must not cost a whole block.
-    let share = |amount: u64, share: f64| (amount as f64 * share + 1e-6) as u64;
-    let ceiling = |slr: &Resources| {
-        Resources::from_fn(|resource| share(slr[resource], system.max_utilisation[resource]))
-    };
-    board.slrs.iter().map(ceiling).collect()
-}
-
-/// What is left of the ceilings for units.
-pub fn budgets(system: &System, board: &Board) -> Vec<Resources> {
-    let mut budgets = ceilings(system, board);
-    budgets[0] = Resources::from_fn(|r| budgets[0][r].saturating_sub(board.fixed_cost[r]));
-    budgets
-}
-
 /// `designs` has a list for each kernel; a candidate's `id` is its place there.
 pub fn problem(
-    system: &System,
+    system: &System<SizedKernel>,
     board: &Board,
     clock_mhz: f64,
     designs: &[Vec<UnitDesign>],
@@ -39,7 +21,7 @@ pub fn problem(
     let demand =
         |kernel: usize| demand(system, kernel, board, clock_mhz, &designs[kernel], demands);
     Problem {
-        budgets: budgets(system, board),
+        budgets: system.budgets(board),
         masters: board.max_masters,
         memories: board.memories.iter().map(memory).collect(),
         kernels: (0..designs.len()).map(demand).collect(),
@@ -60,7 +42,7 @@ fn memory(memory: &ExternalMemory) -> Memory {
 
 /// The kernel at this place in `system`, with its `designs`.
 pub fn demand(
-    system: &System,
+    system: &System<SizedKernel>,
     kernel: usize,
     board: &Board,
     clock_mhz: f64,

@@ -1,13 +1,14 @@
 //! Why a system cannot go on a board: which resource, by how much, and what would help.
 
 use olympus_ir::board::Board;
-use olympus_ir::system::{Kernel, System};
+use olympus_ir::plan::SizedKernel;
+use olympus_ir::system::{Interface, System};
 use olympus_ir::{Diagnostic, Diagnostics, Resource, Resources, Span};
 
 use super::solver::{Candidate, Problem, Room};
 
 /// Refuses the pins that no plan for `board` could honour.
-pub fn check_pins(kernel: &Kernel, board: &Board) -> Result<(), Diagnostic> {
+pub fn check_pins(kernel: &Interface, board: &Board) -> Result<(), Diagnostic> {
     let slrs = board.slrs.len();
     if let Some(pin) = kernel.pins.slr.as_ref().filter(|pin| pin.value as usize >= slrs) {
         let message = format!("the board `{}` has no SLR {}", board.name, pin.value);
@@ -19,7 +20,7 @@ pub fn check_pins(kernel: &Kernel, board: &Board) -> Result<(), Diagnostic> {
 
 /// Explains a `problem` that has no answer: by each kernel that does not fit even alone, or else
 /// by the first that does not fit beside the others.
-pub fn does_not_fit(system: &System, board: &Board, problem: &Problem) -> Diagnostics {
+pub fn does_not_fit(system: &System<SizedKernel>, board: &Board, problem: &Problem) -> Diagnostics {
     let explainer = Explainer { system, board, problem };
     let mut kernels: Vec<usize> = (0..system.kernels.len()).collect();
     let mut errors: Vec<Diagnostic> = (kernels.iter())
@@ -39,7 +40,7 @@ pub fn does_not_fit(system: &System, board: &Board, problem: &Problem) -> Diagno
 }
 
 struct Explainer<'a> {
-    system: &'a System,
+    system: &'a System<SizedKernel>,
     board: &'a Board,
     problem: &'a Problem,
 }
@@ -132,7 +133,7 @@ impl Explainer<'_> {
 
     fn diagnostic(
         &self,
-        kernel: &Kernel,
+        kernel: &Interface,
         lack: &Shortfall,
         fitting: u32,
         is_alone: bool,
@@ -178,7 +179,12 @@ fn scarcest(cost: &Resources, left: &Resources) -> (Resource, f64) {
 }
 
 /// The line to change when only `fitting` units of `kernel` fit, and how.
-fn culprit(kernel: &Kernel, fitting: u32, is_alone: bool, fits_elsewhere: bool) -> (&Span, String) {
+fn culprit(
+    kernel: &Interface,
+    fitting: u32,
+    is_alone: bool,
+    fits_elsewhere: bool,
+) -> (&Span, String) {
     let pins = &kernel.pins;
     if let Some(pin) = pins.units.as_ref().filter(|_| fitting > 0) {
         return (

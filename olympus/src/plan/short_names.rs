@@ -1,7 +1,6 @@
 //! Names that fit an `.xclbin`, which keeps `<top>:<instance>` in 64 bytes with a closing zero.
 
-use olympus_ir::plan::KernelPlan;
-use olympus_ir::system::Kernel;
+use olympus_ir::plan::{KernelPlan, SizedKernel};
 use sha2::{Digest, Sha256};
 
 const LONGEST_PAIR: usize = 63;
@@ -11,7 +10,7 @@ const HASH_BYTES: usize = 4;
 
 /// Renames the units of each design whose names are too long to `<kernel>_u<n>`, with as much of
 /// the kernel's name as fits. They are numbered across the system, and no other name ends so.
-pub fn shorten(kernels: &[Kernel], plans: &mut [KernelPlan]) {
+pub fn shorten(kernels: &[SizedKernel], plans: &mut [KernelPlan]) {
     let mut number = 0;
     for (kernel, KernelPlan { designs, units, .. }) in kernels.iter().zip(plans) {
         for (place, design) in designs.iter_mut().enumerate() {

@@ -1,6 +1,6 @@
 //! Keys that are valid by themselves, but would have no effect where they stand.
 
-use olympus_ir::system::{Array, Kernel, Role, Space};
+use olympus_ir::system::{Array, CoreSpec, Role, Space};
 use olympus_ir::{Diagnostic, Span};
 
 use super::context::Context;
@@ -63,7 +63,7 @@ pub fn without_vitis(cx: &Context, vendor: &VendorEntry, board: &str) {
 }
 
 /// The keys of `entry` that describe the core of `kernel`.
-pub fn in_core(cx: &Context, entry: &KernelEntry, kernel: &Kernel) {
+pub fn in_core(cx: &Context, entry: &KernelEntry, kernel: &CoreSpec) {
     entry.arrays.iter().for_each(|array| in_array(cx, entry, array, kernel));
     for scalar in &entry.scalars {
         let is_output = |array: &Array| array.name == scalar.name.value && array.role == Role::Out;
@@ -92,7 +92,7 @@ pub fn without_graph(cx: &Context, monitors: &Text) {
     refuse(cx, "monitors", &cx.span(monitors), why, "remove it");
 }
 
-fn in_array(cx: &Context, of_kernel: &KernelEntry, entry: &ArrayEntry, kernel: &Kernel) {
+fn in_array(cx: &Context, of_kernel: &KernelEntry, entry: &ArrayEntry, kernel: &CoreSpec) {
     let array = kernel.arrays.iter().find(|array| array.name == entry.name.value);
     let stream = kernel.streams.iter().find(|stream| stream.name == entry.name.value);
     let role = array.map(|array| array.role).or(stream.map(|stream| stream.role));
@@ -131,7 +131,7 @@ fn in_array(cx: &Context, of_kernel: &KernelEntry, entry: &ArrayEntry, kernel: &
 }
 
 /// The keys of `entry` that steer the planner.
-pub fn in_pins(cx: &Context, entry: &KernelEntry, kernel: &Kernel) {
+pub fn in_pins(cx: &Context, entry: &KernelEntry, kernel: &CoreSpec) {
     let can_pack =
         kernel.arrays.iter().any(|array| !matches!(array.role, Role::Const | Role::Temp));
     if let Some(layout) = entry.layout.as_ref().filter(|_| kernel.pins.dense && !can_pack) {

@@ -3,7 +3,7 @@
 use olympus_hls::verilog::Direction;
 use olympus_ir::Diagnostic;
 use olympus_ir::registers::{self, ArgumentKind};
-use olympus_ir::system::{Core, Kernel, Shapes};
+use olympus_ir::system::{Core, CoreSpec, Interface, Shapes};
 
 use super::arguments::{self, Arguments};
 use super::context::{Context, unsupported};
@@ -11,7 +11,7 @@ use super::copies::Copies;
 use super::schema::{KernelEntry, Text};
 use super::{arrays, cluster, goal, graph, limits, names, ports, report, sources, streams};
 
-pub fn check(cx: &Context, entry: &KernelEntry, copies: &mut Copies) -> Option<Kernel> {
+pub fn check(cx: &Context, entry: &KernelEntry, copies: &mut Copies) -> Option<CoreSpec> {
     let name = names::checked(cx, &entry.name);
     let top = top(cx, entry)?;
     cx.at_most(limits::ARRAYS, "arrays", entry.arrays.iter().map(|array| &array.name))?;
@@ -73,21 +73,24 @@ pub fn check(cx: &Context, entry: &KernelEntry, copies: &mut Copies) -> Option<K
     };
     let (name, span) = (name?, cx.span(&entry.name));
     let graph = super::isolation::usable_edges(cx, &graph?, &arrays, protected.as_ref()?);
-    let kernel = Kernel {
-        name,
-        span,
+    let (stateful, protected) = (stateful?, protected?);
+    let kernel = CoreSpec {
+        compartments: protected.clone(),
+        interface: Interface {
+            arrays,
+            streams,
+            scalars,
+            shapes,
+            stateful,
+            protected,
+            pins,
+            ..Interface::new(name, span)
+        },
         core,
-        form: Default::default(),
-        arrays,
-        streams,
-        scalars,
-        shapes,
-        graph,
+        compatibility: graph,
         stages: graph::stage_names(entry),
-        stateful: stateful?,
         monitors,
-        protected: protected?,
-        pins,
+        in_graph: false,
     };
     super::ineffective::in_core(cx, entry, &kernel);
     check_use(cx, entry, &kernel);
@@ -95,7 +98,7 @@ pub fn check(cx: &Context, entry: &KernelEntry, copies: &mut Copies) -> Option<K
 }
 
 /// Checks what depends on the keys that `entry` may have beside `ip` too.
-pub fn check_use(cx: &Context, entry: &KernelEntry, kernel: &Kernel) {
+pub fn check_use(cx: &Context, entry: &KernelEntry, kernel: &CoreSpec) {
     check_arguments(cx, kernel);
     check_monitors(cx, kernel);
     streams::check_kernel(cx, kernel, entry.operator.is_some());
@@ -116,8 +119,8 @@ fn top<'e>(cx: &Context, entry: &'e KernelEntry) -> Option<&'e Text> {
     )
 }
 
-fn check_monitors(cx: &Context, kernel: &Kernel) {
-    let edges = kernel.graph.edges().filter(|_| kernel.monitors);
+fn check_monitors(cx: &Context, kernel: &CoreSpec) {
+    let edges = kernel.compatibility.edges().filter(|_| kernel.monitors);
     let mut shared = edges.flat_map(|(a, b, _)| [&kernel.arrays[a], &kernel.arrays[b]]);
     if let Some(array) = shared.find(|array| array.mapping.is_some()) {
         cx.report(
@@ -127,7 +130,7 @@ fn check_monitors(cx: &Context, kernel: &Kernel) {
     }
 }
 
-pub fn check_arguments(cx: &Context, kernel: &Kernel) {
+pub fn check_arguments(cx: &Context, kernel: &Interface) {
     if !kernel.host_buffers().iter().any(|buffer| buffer.role.is_stored()) {
         cx.report(
             Diagnostic::error("no-output", format!("nothing comes out of `{}`", kernel.name))

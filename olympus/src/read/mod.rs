@@ -51,7 +51,7 @@ mod windows;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use olympus_ir::system::{Kernel, System};
+use olympus_ir::system::{CoreSpec, System};
 use olympus_ir::{Diagnostic, Diagnostics, Resources, Source, yaml};
 
 use self::context::{Context, all};
@@ -84,12 +84,12 @@ pub struct Draft {
 }
 
 impl Draft {
-    pub fn lacks_latency(&self, kernel: &Kernel) -> bool {
+    pub fn lacks_latency(&self, kernel: &CoreSpec) -> bool {
         self.unknown_latencies.contains(&kernel.name)
     }
 
     /// The places of the arrays whose roles are marked.
-    pub fn open_roles(&self, kernel: &Kernel) -> Vec<usize> {
+    pub fn open_roles(&self, kernel: &CoreSpec) -> Vec<usize> {
         let open = self.open_roles.get(&kernel.name).map_or(&[][..], Vec::as_slice);
         (0..kernel.arrays.len())
             .filter(|&array| open.contains(&kernel.arrays[array].name))

@@ -2,7 +2,7 @@
 
 use olympus_ir::Diagnostic;
 use olympus_ir::system::{
-    Bus, BusProtocol, Dispatch, Form, Gather, Kernel, Mark, Node, Operator, Role, ScalarScope,
+    Bus, BusProtocol, CoreSpec, Dispatch, Gather, Mark, Node, Operator, Role, ScalarScope,
 };
 
 use super::context::{Context, all, unsupported};
@@ -41,7 +41,7 @@ pub fn refuse_keys(cx: &Context, entry: &KernelEntry) -> Option<()> {
     )
 }
 
-pub fn node(cx: &Context, entry: &KernelEntry, mut kernel: Kernel) -> Option<Node> {
+pub fn node(cx: &Context, entry: &KernelEntry, mut kernel: CoreSpec) -> Option<Node> {
     if let Some(text) = [
         &entry.units,
         &entry.cores,
@@ -85,10 +85,11 @@ pub fn node(cx: &Context, entry: &KernelEntry, mut kernel: Kernel) -> Option<Nod
     }
     if operator.is_some() {
         // Its arrays are live all the time.
-        kernel.graph = Default::default();
+        kernel.compatibility = Default::default();
     }
-    kernel.form = Form::Member;
-    kernel.stateful |= operator.is_some()
+    kernel.in_graph = true;
+    kernel.interface.protected.clear();
+    kernel.interface.stateful |= operator.is_some()
         && (at_end > 0 || kernel.arrays.iter().any(|array| array.role == Role::Temp));
     let (dispatch, gather, settings) = (Dispatch::RoundRobin, Gather::Blocking, Vec::new());
     let mut node = Node {
@@ -102,7 +103,6 @@ pub fn node(cx: &Context, entry: &KernelEntry, mut kernel: Kernel) -> Option<Nod
         calls: 0,
         settings,
         first_guard: 0,
-        design: None,
     };
     check_ports(cx, &node)?;
 
@@ -229,7 +229,7 @@ fn check_ports(cx: &Context, node: &Node) -> Option<()> {
 }
 
 /// An operator's only buses are masters that lead to its state in external memory.
-fn check_buses(cx: &Context, kernel: &Kernel) -> Option<()> {
+fn check_buses(cx: &Context, kernel: &CoreSpec) -> Option<()> {
     let refuse = |what: &str, span, help: &str| cx.fail(unsupported(what, span).help(help));
     if !kernel.core.slaves.is_empty() {
         return refuse(

@@ -1,13 +1,16 @@
 //! The entries of `pipelines:`, which take their members out of `kernels:`.
 
-use olympus_ir::system::{Connection, End, HostBuffer, Kernel, Node, Pinned, PlannerPins};
+use olympus_ir::system::{
+    Connection, CoreSpec, End, Graph, HostBuffer, Interface, Kernel, Node, Pinned, PlannerPins,
+    secrecy,
+};
 use olympus_ir::{Diagnostic, Element};
 
 use super::context::{Context, all};
 use super::limits::{self, Limit};
 use super::schema::{ConnectionEntry, PipelineEntry, SystemFile, Text};
 use super::{Gaps, cluster, kernel, names, operators};
-use crate::pipeline::{self, Graph};
+use crate::pipeline;
 
 const BATCH: Limit<u64> = Limit { key: "batch", ..limits::HEIGHT };
 const DEPTH: Limit<u64> = Limit { key: "depth", ..limits::HEIGHT };
@@ -27,11 +30,11 @@ pub fn owner<'f>(pipelines: &'f [PipelineEntry], name: &str) -> Option<&'f Pipel
 }
 
 /// The kernels that are in no pipeline, and then the pipelines.
-pub fn connect(cx: &Context, file: &SystemFile, kernels: Vec<Kernel>) -> Option<Vec<Kernel>> {
+pub fn connect(cx: &Context, file: &SystemFile, kernels: Vec<CoreSpec>) -> Option<Vec<Kernel>> {
     // `profile` looks at each core by itself, and an operator has no calls to look at.
     if cx.gaps == Gaps::ForProfile {
         let called = file.kernels.iter().zip(kernels).filter(|(entry, _)| entry.operator.is_none());
-        return Some(called.map(|(_, kernel)| kernel).collect());
+        return Some(called.map(|(_, kernel)| Kernel::Core(kernel.into())).collect());
     }
     let mut alone = Vec::new();
     let mut members = Vec::new();
@@ -40,17 +43,19 @@ pub fn connect(cx: &Context, file: &SystemFile, kernels: Vec<Kernel>) -> Option<
             Some(pipeline) => {
                 members.push(operators::node(cx, entry, kernel).map(|node| (&pipeline.name, node)))
             }
-            None => alone.push(operators::refuse_keys(cx, entry).map(|()| kernel)),
+            None => {
+                alone.push(operators::refuse_keys(cx, entry).map(|()| Kernel::Core(kernel.into())))
+            }
         }
     }
     let members = all(members)?;
     let pipelines = file.pipelines.iter().map(|entry| {
         let own = members.iter().filter(|(owner, _)| std::ptr::eq(*owner, &entry.name));
         let reader = Reader { cx, file, nodes: own.map(|(_, node)| node.clone()).collect() };
-        let kernel = cx.recover(pipeline::compose(reader.graph(entry)?))?;
-        kernel::check_arguments(cx, &kernel);
-        cx.recover(crate::cluster::security::check(kernel.pipeline()?, |_| None))?;
-        Some(kernel)
+        let graph = reader.graph(entry)?;
+        kernel::check_arguments(cx, &graph);
+        cx.recover(secrecy::check(&graph, |_| None))?;
+        Some(Kernel::Graph(graph.into()))
     });
     all(alone.into_iter().chain(pipelines))
 }
@@ -99,14 +104,9 @@ impl Reader<'_> {
             );
         }
         all(checks)?;
-        Some(Graph {
-            name: name?,
-            span,
-            nodes: self.nodes,
-            connections,
-            batch: batch.map_or(Some(None), |batch| batch.map(Some))?,
-            pins,
-        })
+        let interface = Interface { pins, ..Interface::new(name?, span) };
+        let batch = batch.map_or(Some(None), |batch| batch.map(Some))?;
+        cx.recover(pipeline::compose(interface, self.nodes, connections, batch))
     }
 
     fn connection(&self, entry: &ConnectionEntry, releases: &[String]) -> Option<Connection> {
@@ -142,7 +142,7 @@ impl Reader<'_> {
         };
         let is_released = releases.iter().any(|name| Some(&**name) == member_of(&entry.from));
         let of_ends = [&from, &to].map(|end| match end {
-            End::Port { node, name } => self.nodes[*node].kernel.protected.get(name).copied(),
+            End::Port { node, name } => self.nodes[*node].kernel.compartments.get(name).copied(),
             _ => None,
         });
         let of_ends = of_ends[0].max(of_ends[1]).unwrap_or_default();

@@ -2,7 +2,7 @@
 
 use olympus_hls::report::Report;
 use olympus_ir::board::Board;
-use olympus_ir::system::{Synthesis, System};
+use olympus_ir::system::{Kernel, Synthesis, System};
 use olympus_ir::{Diagnostic, Diagnostics, Resource, Resources};
 
 use super::context::Context;
@@ -94,7 +94,7 @@ fn reported_latency(cx: &Context, kernel: &KernelEntry, report: Option<&Report>)
 /// Warns of cores that were scheduled for a slower clock or for another family than they will get.
 pub fn report_warnings(system: &System, board: &Board, clock_mhz: f64) -> Diagnostics {
     let mut warnings = Diagnostics::default();
-    for kernel in &system.kernels {
+    for kernel in system.kernels.iter().flat_map(Kernel::cores) {
         let Some(Synthesis { span, part, clock_ns }) = &kernel.core.synthesis else { continue };
         let (name, period) = (&kernel.name, 1000.0 / clock_mhz);
         if let Some(slower) = clock_ns.filter(|&ns| ns > period + PERIOD_ROUNDING_NS) {

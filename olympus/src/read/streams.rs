@@ -3,7 +3,7 @@
 use olympus_hls::verilog::{Direction, Port};
 use olympus_ir::Diagnostic;
 use olympus_ir::system::{
-    Control, Kernel, Mark, Pin, Role, ScalarScope, Stream, StreamPins, ValuePins,
+    Control, CoreSpec, Mark, Pin, Role, ScalarScope, Stream, StreamPins, ValuePins,
 };
 
 use super::arrays::Declared;
@@ -243,7 +243,7 @@ fn packet(cx: &Context, text: &Text, declared: &Declared) -> Option<u64> {
 }
 
 /// Refuses what cannot go together with streams, or with a core that has no start signal.
-pub fn check_kernel(cx: &Context, kernel: &Kernel, is_operator: bool) {
+pub fn check_kernel(cx: &Context, kernel: &CoreSpec, is_operator: bool) {
     let buffers = kernel.host_buffers();
     for stream in &kernel.streams {
         let Some(count) = stream.count_name() else { continue };

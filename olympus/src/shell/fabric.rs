@@ -204,7 +204,7 @@ fn unit(
             instance = instance.connect(&signal.port, net);
         }
     }
-    let links = plan.system.kernels[seat.kernel].link_ends();
+    let links = plan.system.kernels[seat.kernel].link_ends().into_iter();
     for (name, width) in links.flat_map(|(number, ..)| super::cloudfpga::link_nets(plan, number)) {
         instance = instance.connect(&name, &Expr::net(&name, width));
     }

@@ -1,6 +1,6 @@
 //! The fabric that adapts a core's protocols and partitions. Like all LUTs and flip-flops, an estimate.
 
-use olympus_ir::system::{Array, Bus, BusProtocol, Kernel, ReadDuringWrite, Space};
+use olympus_ir::system::{Array, Bus, BusProtocol, CoreSpec, ReadDuringWrite, Space};
 use olympus_ir::{Resources, index_bits};
 
 use super::call_steps::{self, Action};
@@ -19,7 +19,7 @@ pub struct AdapterCost {
 
 impl AdapterCost {
     /// The DMA moves `lanes_of` an array at a time.
-    pub fn new(kernel: &Kernel, lanes_of: impl Fn(&Array) -> u32) -> Self {
+    pub fn new(kernel: &CoreSpec, lanes_of: impl Fn(&Array) -> u32) -> Self {
         let per_core = kernel.core.buses.iter().map(master).sum::<Resources>()
             + caller(kernel)
             + super::streams::adapter_cost(kernel)
@@ -59,7 +59,7 @@ fn master(bus: &Bus) -> Resources {
     }
 }
 
-fn caller(kernel: &Kernel) -> Resources {
+fn caller(kernel: &CoreSpec) -> Resources {
     let steps = call_steps::steps(kernel);
     let each = steps.iter().map(|step| match step.action {
         Action::Write(..) | Action::CopyIn(_) => Resources::logic(25, 1),

@@ -1,6 +1,6 @@
 //! What is written to and read from a core's `s_axilite` slaves for one job, in order.
 
-use olympus_ir::system::{Array, Control, Kernel, Mapping, Register, Role, Space};
+use olympus_ir::system::{Array, Control, CoreSpec, Mapping, Register, Role, Space};
 
 /// Bits of the control word at offset 0.
 const START: u32 = 1;
@@ -41,7 +41,7 @@ impl Step<'_> {
 }
 
 /// None for a core without slaves.
-pub fn steps(kernel: &Kernel) -> Vec<Step<'_>> {
+pub fn steps(kernel: &CoreSpec) -> Vec<Step<'_>> {
     let mut steps = Vec::new();
     if kernel.core.slaves.is_empty() {
         return steps;
@@ -92,7 +92,7 @@ pub fn is_copied_in(array: &Array) -> bool {
 }
 
 /// The cycles that the steps add to the core's own latency.
-pub fn cycles(kernel: &Kernel) -> u64 {
+pub fn cycles(kernel: &CoreSpec) -> u64 {
     let cycles = |step: &Step| match step.action {
         Action::WriteConstant(_) | Action::Write(..) | Action::CopyIn(_) => {
             WRITE_CYCLES * step.words()

@@ -4,9 +4,8 @@
 //! change what the memory allocator is asked, so it runs a few times and the rest is arithmetic.
 //! Among candidates with equal k and m, one that is no faster and no smaller than another is dropped.
 
-use olympus_ir::board::Board;
-use olympus_ir::plan::{Memories, Timing, UnitDesign};
-use olympus_ir::system::{Kernel, Pinned, System};
+use olympus_ir::plan::{Memories, SizedKernel, Timing, UnitDesign};
+use olympus_ir::system::{CoreSpec, Graph, Interface, Pinned};
 use olympus_ir::{Diagnostic, Diagnostics, Resources};
 use olympus_mnemosyne::{Effort, Options};
 use rayon::prelude::*;
@@ -14,7 +13,8 @@ use rayon::prelude::*;
 use super::dma::{Chooser, Dma};
 use super::memories::{self, MemoryPair};
 use super::timing::{ChannelSpeed, Stages};
-use super::{cost, flow, footprint, reach, waits};
+use super::workload::Workload;
+use super::{Target, cost, flow, footprint, reach, waits};
 
 /// Larger units miss timing, so only a pin asks for more.
 pub const MOST_CORES: u32 = 16;
@@ -37,34 +37,65 @@ impl Candidate<'_> {
 }
 
 /// Designs for `kernel` that honour its pins. All are named `<system>_<kernel>`.
-pub fn candidates(
-    system: &System,
-    kernel: &Kernel,
-    board: &Board,
-    clock_mhz: f64,
-    sharing: bool,
-) -> Result<Vec<UnitDesign>, Diagnostics> {
-    let technology = olympus_boards::technology(&board.technology)?;
-    memories::check_pointers_fit(kernel, board)?;
-    let flows = flow::flows(kernel);
-    let mut sizes = sizes(kernel)?;
-    let mut allocator = Options { sharing, effort: Effort::Quick, ..Options::default() };
-    if let Some(cap) = &system.goal.max_mux_levels {
-        allocator.max_mux_levels = keep_shallow(&mut sizes, kernel, cap)?;
+pub fn candidates(kernel: &SizedKernel, target: Target) -> Result<Vec<UnitDesign>, Diagnostics> {
+    let work = Workload::of(kernel);
+    match kernel {
+        SizedKernel::Core(spec) => of_core(spec, work, target),
+        SizedKernel::Pipeline(pipeline) => without_sets(work, pipeline.cost, target),
     }
-    let allocator = memories::ram_choices(allocator, &system.goal, board)?;
-    let chooser = Chooser::new(kernel, board, clock_mhz);
+}
+
+/// What each unit that could hold `graph` takes on the board, apart from its nodes and FIFOs.
+pub fn cost_around(graph: &Graph, target: Target) -> Result<Vec<Resources>, Diagnostics> {
+    let designs = without_sets(Workload::of_buffers(graph), Resources::default(), target)?;
+    Ok(designs.iter().map(|design| design.cost_on(target.board)).collect())
+}
+
+fn of_core(
+    spec: &CoreSpec,
+    work: Workload,
+    target: Target,
+) -> Result<Vec<UnitDesign>, Diagnostics> {
+    let Target { goal, board, sharing, .. } = target;
+    let technology = olympus_boards::technology(&board.technology)?;
+    memories::check_pointers_fit(spec, board)?;
+    let mut sizes = sizes(spec)?;
+    let mut allocator = Options { sharing, effort: Effort::Quick, ..Options::default() };
+    if let Some(cap) = &goal.max_mux_levels {
+        allocator.max_mux_levels = keep_shallow(&mut sizes, spec, cap)?;
+    }
+    let allocator = memories::ram_choices(allocator, goal, board)?;
+    unbeaten(work, &sizes, target, |lanes| memories::variants(spec, lanes, &technology, &allocator))
+}
+
+fn without_sets(
+    work: Workload,
+    cost: Resources,
+    target: Target,
+) -> Result<Vec<UnitDesign>, Diagnostics> {
+    unbeaten(work, &[(1, 1)], target, |_| {
+        Ok(vec![MemoryPair { core: cost, ..MemoryPair::default() }])
+    })
+}
+
+/// `pairs_for` gives the ways to hold the arrays when each host buffer moves so many lanes.
+fn unbeaten(
+    work: Workload,
+    sizes: &[(u32, u32)],
+    Target { system, board, clock_mhz, .. }: Target,
+    pairs_for: impl Fn(&[u32]) -> Result<Vec<MemoryPair>, Diagnostics> + Sync,
+) -> Result<Vec<UnitDesign>, Diagnostics> {
+    let (flows, chooser) = (flow::flows(work.kernel), Chooser::new(work, board, clock_mhz));
     let choices = chooser.lane_choices().into_par_iter().map(|lanes| {
-        let pairs = memories::variants(kernel, &lanes, &technology, &allocator);
         let mut dmas = chooser.variants(&lanes);
         dmas.retain(|dma| chooser.has_room(dma));
-        pairs.map(|pairs| (dmas, pairs))
+        pairs_for(&lanes).map(|pairs| (dmas, pairs))
     });
     // In two steps, so that the error is always the first.
     let choices = choices.collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>, _>>()?;
     if choices.iter().all(|(dmas, _)| dmas.is_empty()) {
         let transfers = chooser.widest_spread(&chooser.lane_choices()[0]);
-        return Err(footprint::too_large(kernel, &transfers, board).into());
+        return Err(footprint::too_large(work, &transfers, board).into());
     }
 
     let mut fronts: Vec<Vec<Candidate<'_>>> = sizes.iter().map(|_| Vec::new()).collect();
@@ -73,12 +104,12 @@ pub fn candidates(
     {
         let movers = flow::movers(&flows, &dma.transfers, &dma.masters);
         let speed = ChannelSpeed::new(&board.memories[dma.memory], clock_mhz);
-        let stages = Stages::new(kernel, &movers, speed);
-        let data_path = cost::data_path(kernel, &movers, &dma.masters);
+        let stages = Stages::new(work, &movers, speed);
+        let data_path = cost::data_path(work, &movers, &dma.masters);
         for (&size, front) in sizes.iter().zip(&mut fronts) {
             let timing = stages.timing(size.0, size.1);
             for memories in pairs {
-                let cost = data_path + cost::replicated(kernel, &movers, memories, size);
+                let cost = data_path + cost::replicated(&movers, memories, size);
                 let candidate = Candidate { dma, memories, cost, timing };
                 if !front.iter().any(|known| known.dominates(&candidate)) {
                     front.retain(|known| !candidate.dominates(known));
@@ -88,14 +119,14 @@ pub fn candidates(
         }
     }
 
-    let top = format!("{}_{}", system.name, kernel.name);
+    let top = format!("{system}_{}", work.kernel.name);
     let sized =
         sizes.iter().zip(&fronts).flat_map(|(&size, front)| front.iter().map(move |c| (size, c)));
     Ok(sized.map(|(size, candidate)| candidate.to_design(&top, size)).collect())
 }
 
 /// `candidate` with its `waits`, which take too long to word for the thousands that are not chosen.
-pub fn chosen(kernel: &Kernel, candidate: &UnitDesign) -> UnitDesign {
+pub fn chosen(kernel: &Interface, candidate: &UnitDesign) -> UnitDesign {
     UnitDesign { waits: waits::describe(&flow::flows(kernel), candidate), ..candidate.clone() }
 }
 
@@ -123,7 +154,7 @@ impl Candidate<'_> {
 }
 
 /// The pairs of k and m that the kernel's pins allow.
-fn sizes(kernel: &Kernel) -> Result<Vec<(u32, u32)>, Diagnostic> {
+fn sizes(kernel: &CoreSpec) -> Result<Vec<(u32, u32)>, Diagnostic> {
     if kernel.core.runs_freely() {
         return Ok(vec![(1, 1)]);
     }
@@ -154,7 +185,7 @@ fn sizes(kernel: &Kernel) -> Result<Vec<(u32, u32)>, Diagnostic> {
 /// levels that every other one leaves them.
 fn keep_shallow(
     sizes: &mut Vec<(u32, u32)>,
-    kernel: &Kernel,
+    kernel: &CoreSpec,
     cap: &Pinned,
 ) -> Result<u32, Diagnostic> {
     // A LUT chooses among four.

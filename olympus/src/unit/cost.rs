@@ -5,11 +5,12 @@
 use olympus_ir::memory::{BankPlan, PortSignal};
 use olympus_ir::plan::Master;
 use olympus_ir::registers::{self, Argument, ArgumentKind};
-use olympus_ir::system::{Kernel, ScalarScope};
+use olympus_ir::system::{CoreSpec, ScalarScope};
 use olympus_ir::{Resources, index_bits};
 
 use super::flow::{Motion, Mover};
 use super::memories::{MemoryPair, holding_state, is_dma_port};
+use super::workload::Workload;
 
 /// LUTs for each bit of a multiplexer: one for four choices, and wide multiplexers above those.
 pub fn select_luts(choices: u32) -> u64 {
@@ -133,9 +134,9 @@ fn master_cost(master: &Master, readers: u32, writers: u32) -> Resources {
 }
 
 /// The part of a unit's cost that does not depend on its numbers of cores and sets.
-pub fn data_path(kernel: &Kernel, movers: &[Mover<'_>], masters: &[Master]) -> Resources {
+pub fn data_path(work: Workload, movers: &[Mover<'_>], masters: &[Master]) -> Resources {
     let readable = |argument: &Argument| !matches!(argument.kind, ArgumentKind::Key(_));
-    let argument_bits: u64 = registers::arguments(kernel)
+    let argument_bits: u64 = registers::arguments(work.kernel)
         .into_iter()
         .filter(readable)
         .map(|a| 8 * u64::from(a.bytes))
@@ -149,7 +150,7 @@ pub fn data_path(kernel: &Kernel, movers: &[Mover<'_>], masters: &[Master]) -> R
         let writers = count(Motion::writes_host) + u32::from(index == 0);
         master_cost(master, count(Motion::reads_host), writers)
     });
-    let streams = movers.iter().map(|mover| super::streams::port_cost(kernel, mover));
+    let streams = movers.iter().map(|mover| super::streams::port_cost(work, mover));
     control
         + super::records::cost(movers)
         + streams.sum()
@@ -166,7 +167,7 @@ pub struct LinkWidths {
 }
 
 impl LinkWidths {
-    pub fn new(kernel: &Kernel, per_set: &BankPlan) -> Self {
+    pub fn new(kernel: &CoreSpec, per_set: &BankPlan) -> Self {
         let scalars = kernel.scalars_per(ScalarScope::Job);
         let job_scalars = scalars.map(|scalar| u64::from(scalar.element.width)).sum();
         let mut widths = Self { request: 0, response: job_scalars, job_scalars };
@@ -186,7 +187,7 @@ impl LinkWidths {
 }
 
 /// The sharing monitors of one core.
-fn monitors(kernel: &Kernel) -> Resources {
+fn monitors(kernel: &CoreSpec) -> Resources {
     let arrays = kernel.monitored().into_iter().map(|array| &kernel.arrays[array]);
     let parts = arrays.flat_map(|array| {
         array.ports.chunk_by(|a, b| a.part == b.part).map(|ports| {
@@ -199,7 +200,7 @@ fn monitors(kernel: &Kernel) -> Resources {
 }
 
 /// What sets the state of one core back to zero.
-fn wipers(kernel: &Kernel, per_core: &BankPlan) -> Resources {
+fn wipers(kernel: &CoreSpec, per_core: &BankPlan) -> Resources {
     let each = holding_state(kernel, per_core).into_iter().map(|(memory, _)| {
         let muxes = u64::from(memory.width + index_bits(memory.height));
         counter(memory.height) + Resources::logic(muxes + 8, 6)
@@ -207,20 +208,21 @@ fn wipers(kernel: &Kernel, per_core: &BankPlan) -> Resources {
     each.sum()
 }
 
+pub fn watched_core(kernel: &CoreSpec, per_core: &BankPlan) -> Resources {
+    kernel.core.resources + monitors(kernel) + wipers(kernel, per_core)
+}
+
 /// The cores and sets with their memories, scheduler and multiplexers.
 pub fn replicated(
-    kernel: &Kernel,
     movers: &[Mover<'_>],
     memories: &MemoryPair,
     (cores, sets): (u32, u32),
 ) -> Resources {
     let (reach, link, adapters) = (super::reach(cores, sets), memories.link, memories.adapters);
     let slot = tokens(reach) * 2 + Resources::logic(6, 4 + 2 * u64::from(reach));
-    let per_core = kernel.core.resources
+    let per_core = memories.core
         + memories.per_core.resources
         + slot
-        + monitors(kernel)
-        + wipers(kernel, &memories.per_core)
         + Resources::logic((link.response + adapters.response_bits) * select_luts(reach), 0)
         + adapters.per_core;
     let per_set = memories.per_set.resources

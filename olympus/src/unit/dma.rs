@@ -2,13 +2,14 @@
 
 use olympus_ir::board::{Board, ExternalMemory};
 use olympus_ir::plan::{Master, Transfer};
-use olympus_ir::system::{HostBuffer, Kernel, Protection, Role};
+use olympus_ir::system::{HostBuffer, Interface, Protection, Role};
 
 use super::candidates::MOST_CORES;
 use super::flow::{BLOCK_BITS, DEEPEST_LUT_FIFO, store_slack};
 use super::footprint::fullest_channel;
 use super::parts::widest_lanes;
 use super::timing::ChannelSpeed;
+use super::workload::Workload;
 
 /// The shallowest FIFO costs as much as any smaller one: a LUT holds 32 words.
 const SHALLOWEST_FIFO: u32 = 32;
@@ -30,7 +31,7 @@ pub struct Dma {
 
 /// The buffers of one kernel on one board.
 pub struct Chooser<'a> {
-    kernel: &'a Kernel,
+    work: Workload<'a>,
     board: &'a Board,
     clock_mhz: f64,
     buffers: Vec<Buffer>,
@@ -61,7 +62,7 @@ fn fewest_lanes(slot_bits: u32) -> u32 {
 
 /// The bits that an element of `buffer` takes on the card: under `layout: dense`, the fewest for
 /// which a row still fits the bus.
-fn slot_bits(kernel: &Kernel, buffer: &HostBuffer, bus_bits: u32) -> u32 {
+fn slot_bits(kernel: &Interface, buffer: &HostBuffer, bus_bits: u32) -> u32 {
     let padded = 8 * buffer.element.bytes();
     let array = kernel.arrays.iter().find(|array| array.name == buffer.name);
     let is_packed = kernel.pins.dense && buffer.role != Role::Const;
@@ -84,7 +85,8 @@ fn widest_port(memory: &ExternalMemory) -> u32 {
 }
 
 impl<'a> Chooser<'a> {
-    pub fn new(kernel: &'a Kernel, board: &'a Board, clock_mhz: f64) -> Self {
+    pub fn new(work: Workload<'a>, board: &'a Board, clock_mhz: f64) -> Self {
+        let kernel = work.kernel;
         let bus_bits = board.memories.iter().map(widest_port).min().expect("a board has a memory");
         let buffer = |host: HostBuffer| {
             let is_protected = kernel.protection(&host.name) != Protection::None;
@@ -92,12 +94,12 @@ impl<'a> Chooser<'a> {
             Buffer { slot_bits: slot_bits(kernel, &host, word_bits), is_protected, host }
         };
         let buffers = kernel.host_buffers().into_iter().map(buffer).collect();
-        Self { kernel, board, clock_mhz, buffers }
+        Self { work, board, clock_mhz, buffers }
     }
 
     fn most_cores(&self) -> u64 {
-        let planned = if self.kernel.stateful { 1 } else { MOST_CORES };
-        self.kernel.pins.cores.as_ref().map_or(planned, |pin| pin.value).into()
+        let planned = if self.work.kernel.stateful { 1 } else { MOST_CORES };
+        self.work.kernel.pins.cores.as_ref().map_or(planned, |pin| pin.value).into()
     }
 
     /// Lanes for each host buffer, from the fewest up to the widest that can matter.
@@ -108,7 +110,7 @@ impl<'a> Chooser<'a> {
         let each_job = self.buffers.iter().filter(|buffer| buffer.traffic() > 0);
         let mut rows = each_job.map(|buffer| buffer.host.elements).max().unwrap_or(1);
         // A unit of the most cores hides a transfer this short behind their work.
-        let negligible = (self.kernel.core.latency / (4 * self.most_cores())).max(1);
+        let negligible = (self.work.latency / (4 * self.most_cores())).max(1);
         let mut choices = Vec::new();
         loop {
             choices.push(self.buffers.iter().map(|buffer| self.lanes(buffer, rows)).collect());
@@ -122,7 +124,7 @@ impl<'a> Chooser<'a> {
 
     /// The lanes that move `buffer` in `rows` cycles, or in as few as can be.
     fn lanes(&self, Buffer { host, slot_bits, is_protected }: &Buffer, rows: u64) -> u32 {
-        let array = self.kernel.arrays.iter().find(|array| array.name == host.name);
+        let array = self.work.kernel.arrays.iter().find(|array| array.name == host.name);
         let Some(array) = array.filter(|_| host.role != Role::Const) else { return 1 };
         let word_bits =
             |memory| widest_port(memory).min(if *is_protected { BLOCK_BITS } else { u32::MAX });
@@ -164,7 +166,7 @@ impl<'a> Chooser<'a> {
 
     /// Whether each master's channel holds its part of one job.
     pub fn has_room(&self, dma: &Dma) -> bool {
-        fullest_channel(self.kernel, &dma.transfers)
+        fullest_channel(self.work, &dma.transfers)
             <= self.board.memories[dma.memory].bytes_per_channel
     }
 
@@ -182,7 +184,7 @@ impl<'a> Chooser<'a> {
         let efficient = memory.efficient_burst_bytes.div_ceil(bytes).next_power_of_two();
         let longest = 1 << memory.max_burst_beats.min(4096 / bytes).ilog2();
         let burst_beats = efficient.max(USUAL_BURST).min(longest);
-        let pinned = self.kernel.pins.slr.as_ref().map(|pin| pin.value as usize);
+        let pinned = self.work.kernel.pins.slr.as_ref().map(|pin| pin.value as usize);
         let mut slrs = pinned.map_or(0..self.board.slrs.len(), |slr| slr..slr + 1);
         let pipelined = slrs.any(|slr| memory.slr_of_channel.iter().any(|&other| other != slr));
         let outstanding = OUTSTANDING_BURSTS;
@@ -193,7 +195,7 @@ impl<'a> Chooser<'a> {
     fn masters_worth_having(&self, lanes: &[u32], master: &Master, speed: ChannelSpeed) -> u32 {
         let moved = self.buffers.iter().zip(lanes).filter(|(buffer, _)| buffer.traffic() > 0);
         let rows = moved.map(|(buffer, &lanes)| buffer.host.elements.div_ceil(lanes.into()));
-        let pace = rows.fold(self.kernel.core.latency / self.most_cores(), u64::max).max(1) as f64;
+        let pace = rows.fold(self.work.latency / self.most_cores(), u64::max).max(1) as f64;
         let traffic = || self.buffers.iter().map(Buffer::traffic);
         let (all, largest) = (traffic().sum::<u64>() as f64, traffic().fold(1, u64::max) as f64);
         let needed = all / speed.bytes_per_cycle.min(master.data_bytes().into()) / pace;

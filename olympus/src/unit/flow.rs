@@ -1,7 +1,7 @@
 //! The movers of a unit: what is loaded, cleared and stored, and in how many steps.
 
 use olympus_ir::plan::{Master, Transfer};
-use olympus_ir::system::{BLOCK_BYTES, HostBuffer, Kernel, Protection, Role};
+use olympus_ir::system::{BLOCK_BYTES, HostBuffer, Interface, Protection, Role};
 
 /// FIFOs deeper than this are block RAM.
 pub const DEEPEST_LUT_FIFO: u32 = 128;
@@ -50,7 +50,7 @@ impl Motion {
 /// One direction of one host buffer. An `inout` buffer has two, and so has a cleared output.
 #[derive(Clone, Debug)]
 pub struct Flow {
-    /// Its place in `Kernel::host_buffers`.
+    /// Its place in `Interface::host_buffers`.
     pub index: usize,
     pub buffer: HostBuffer,
     pub motion: Motion,
@@ -65,7 +65,7 @@ impl Flow {
 }
 
 /// Every flow of `kernel`, in the order of its buffers.
-pub fn flows(kernel: &Kernel) -> Vec<Flow> {
+pub fn flows(kernel: &Interface) -> Vec<Flow> {
     let mut flows = Vec::new();
     for (index, buffer) in kernel.host_buffers().into_iter().enumerate() {
         let zeroed = kernel.arrays.iter().any(|a| a.name == buffer.name && a.is_zeroed());

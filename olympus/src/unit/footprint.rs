@@ -4,7 +4,9 @@ use olympus_ir::Diagnostic;
 use olympus_ir::board::Board;
 use olympus_ir::plan::Transfer;
 use olympus_ir::registers::STATUS_BYTES;
-use olympus_ir::system::{Kernel, Protection, RECORD_BYTES, Repeat, sealed_bytes};
+use olympus_ir::system::{Interface, Protection, RECORD_BYTES, Repeat, sealed_bytes};
+
+use super::workload::Workload;
 
 pub const PAGE_BYTES: u64 = 4096;
 
@@ -21,15 +23,14 @@ pub struct Footprint {
 impl Footprint {
     /// Of the masters that `leads_there`.
     pub fn new(
-        kernel: &Kernel,
+        kernel: &Interface,
+        state_bytes: u64,
         transfers: &[Transfer],
         leads_there: impl Fn(usize) -> bool,
     ) -> Self {
         let mut footprint = Self::default();
         if leads_there(0) {
-            // State beyond its room is refused in words of its own.
-            let state = kernel.pipeline().map_or(0, |own| own.state_bytes().min(own.state_room));
-            footprint.lasting_pages = (u64::from(STATUS_BYTES) + state).div_ceil(PAGE_BYTES);
+            footprint.lasting_pages = (u64::from(STATUS_BYTES) + state_bytes).div_ceil(PAGE_BYTES);
         }
         let moved = kernel.host_buffers().into_iter().zip(transfers);
         for (buffer, transfer) in moved.filter(|(_, transfer)| leads_there(transfer.master)) {
@@ -59,14 +60,17 @@ impl Footprint {
 }
 
 /// What the fullest of a unit's channels must hold, if each master has one to itself.
-pub fn fullest_channel(kernel: &Kernel, transfers: &[Transfer]) -> u64 {
+pub fn fullest_channel(work: Workload, transfers: &[Transfer]) -> u64 {
     let masters = 0..=transfers.iter().map(|transfer| transfer.master).max().unwrap_or(0);
-    let each = masters.map(|master| Footprint::new(kernel, transfers, |own| own == master).bytes());
+    let each = masters.map(|master| {
+        Footprint::new(work.kernel, work.state_bytes, transfers, |own| own == master).bytes()
+    });
     each.max().unwrap_or(0)
 }
 
 /// Refuses a kernel whose best `transfers` still overfill a channel.
-pub fn too_large(kernel: &Kernel, transfers: &[Transfer], board: &Board) -> Diagnostic {
+pub fn too_large(work: Workload, transfers: &[Transfer], board: &Board) -> Diagnostic {
+    let Workload { kernel, size_key, .. } = work;
     let memory = board.memories.iter().max_by_key(|memory| memory.bytes_per_channel);
     let memory = memory.expect("a board has a memory");
     let moved = kernel.host_buffers().into_iter().zip(transfers);
@@ -76,15 +80,15 @@ pub fn too_large(kernel: &Kernel, transfers: &[Transfer], board: &Board) -> Diag
     let message = format!(
         "one job of `{}` needs {} bytes in one channel, and a channel of {} on `{}` holds {}",
         kernel.name,
-        fullest_channel(kernel, transfers),
+        fullest_channel(work, transfers),
         memory.name,
         board.name,
         memory.bytes_per_channel,
     );
-    let key = if kernel.pipeline().is_some() { "batch" } else { "height" };
+
     let label = format!("`{}` takes {} bytes of each job", buffer.name, transfer.job_bytes);
     Diagnostic::error("job-too-large", message)
         .at(span.unwrap_or(&kernel.span), label)
-        .help(format!("lower `{key}`, or choose a board with larger channels"))
+        .help(format!("lower `{size_key}`, or choose a board with larger channels"))
         .help("a channel also holds other buffers, constants, tags, state and the status record")
 }

@@ -1,6 +1,6 @@
 //! What the guards of one core take. RAM blocks are exact, and the rest is an estimate.
 
-use olympus_ir::system::{Array, Kernel, MemoryPort};
+use olympus_ir::system::{Array, CoreSpec, MemoryPort};
 use olympus_ir::{Resources, index_bits};
 
 use super::cost::{counter, select_luts};
@@ -20,7 +20,7 @@ pub fn has_bits_in_block(height: u64, writers: u64) -> bool {
     memory_luts(height, writers) > MOST_MEMORY_LUTS
 }
 
-pub fn of_core(kernel: &Kernel) -> Resources {
+pub fn of_core(kernel: &CoreSpec) -> Resources {
     let lengths = kernel.streams_of_fixed_length().map(|stream| counter(stream.height));
     let lengths = lengths.map(|counter| counter + Resources::logic(8, 4));
     let pulses = Resources::logic(2, 1) * kernel.guards().len() as u64;

@@ -2,13 +2,14 @@
 
 use olympus_ir::board::Board;
 use olympus_ir::plan::{Memories, Timing, UnitDesign};
-use olympus_ir::system::{Goal, Kernel};
+use olympus_ir::system::CoreSpec;
 use olympus_ir::{Diagnostics, Resource, Resources};
 use olympus_mnemosyne::{Effort, Options};
 
 use super::flow::{self, Motion};
 use super::timing::ChannelSpeed;
-use super::{cost, dma, memories, streams};
+use super::workload::Workload;
+use super::{Target, cost, dma, memories, streams};
 
 /// One is worked on while the other is emptied and filled.
 const SETS: u32 = 2;
@@ -26,29 +27,26 @@ fn cache_cost(word_bits: u32, board: &Board) -> Resources {
 
 pub fn member_design(
     top: String,
-    goal: &Goal,
-    kernel: &Kernel,
-    board: &Board,
-    clock_mhz: f64,
-    sharing: bool,
+    kernel: &CoreSpec,
+    Target { goal, board, clock_mhz, sharing, .. }: Target,
 ) -> Result<UnitDesign, Diagnostics> {
     let technology = olympus_boards::technology(&board.technology)?;
     let (flows, lanes) = (flow::flows(kernel), vec![1; kernel.host_buffers().len()]);
-    let dma = dma::Chooser::new(kernel, board, clock_mhz).variants(&lanes).remove(0);
+    let work = Workload::of_core(kernel);
+    let dma = dma::Chooser::new(work, board, clock_mhz).variants(&lanes).remove(0);
     let movers = flow::movers(&flows, &dma.transfers, &dma.masters);
     let buffer_sets = if kernel.core.runs_freely() { 1 } else { SETS };
 
     let ends = movers.iter().map(|mover| {
         let queue =
             cost::fifo(mover.row_bits().into(), 8, false) * mover.flow.motion.writes_host().into();
-        cost::counter(mover.rows()) + queue + streams::port_cost(kernel, mover)
+        cost::counter(mover.rows()) + queue + streams::port_cost(work, mover)
     });
     let caches =
         memories::external(kernel).into_iter().map(|memory| cache_cost(memory.width, board));
     let ends: Resources = ends.chain(caches).sum();
-    let cost_of = |pair: &memories::MemoryPair| {
-        ends + cost::replicated(kernel, &movers, pair, (1, buffer_sets))
-    };
+    let cost_of =
+        |pair: &memories::MemoryPair| ends + cost::replicated(&movers, pair, (1, buffer_sets));
     let share = |cost: Resources| {
         Resource::ALL.map(|r| (cost[r] << 20) / board.slrs[0][r].max(1)).iter().sum::<u64>()
     };

@@ -9,14 +9,14 @@ use olympus_ir::memory::{
     RamKind, Technology,
 };
 use olympus_ir::system::{
-    Array, Bus, BusProtocol, Core, Goal, Kernel, MemoryPort, ReadDuringWrite, Role, Space,
+    Array, Bus, BusProtocol, Core, CoreSpec, Goal, MemoryPort, ReadDuringWrite, Role, Space,
 };
 use olympus_ir::{Diagnostic, Diagnostics, Resources};
 use olympus_mnemosyne::{Options, Prices, allocate};
 
 use super::adapter_cost::AdapterCost;
 use super::call_steps;
-use super::cost::LinkWidths;
+use super::cost::{self, LinkWidths};
 use super::parts::Walk;
 
 /// The port through which the DMA loads or clears an array.
@@ -43,7 +43,7 @@ pub fn travels_with_job(array: &Array) -> bool {
 
 /// Each memory of a core that can hold its state, with a port by which the core writes it.
 pub fn holding_state<'a>(
-    kernel: &Kernel,
+    kernel: &CoreSpec,
     per_core: &'a BankPlan,
 ) -> Vec<(&'a MemoryArray, &'a ArrayPort)> {
     let own = per_core.problem.arrays.iter().filter(|_| kernel.stateful);
@@ -105,7 +105,7 @@ fn memory_arrays(core: &Core, array: &Array, lanes: u32) -> Vec<MemoryArray> {
 }
 
 /// What the core's buses see of each array that is in external memory.
-pub fn external(kernel: &Kernel) -> Vec<MemoryArray> {
+pub fn external(kernel: &CoreSpec) -> Vec<MemoryArray> {
     kernel.external_arrays().flat_map(|array| memory_arrays(&kernel.core, array, 1)).collect()
 }
 
@@ -162,8 +162,10 @@ fn with_dma_ports(mut memory: MemoryArray, array: &Array, lanes: u32) -> MemoryA
 }
 
 /// The memories of one buffer set and of one core.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct MemoryPair {
+    /// The core itself, with what watches and wipes these memories.
+    pub core: Resources,
     pub per_set: Arc<BankPlan>,
     pub per_core: Arc<BankPlan>,
     pub unshared_set: Resources,
@@ -174,7 +176,7 @@ pub struct MemoryPair {
 
 /// Refuses at once the array of a pointer that is larger than all the RAM of any SLR. A core that
 /// was written for external memory can easily have one.
-pub fn check_pointers_fit(kernel: &Kernel, board: &Board) -> Result<(), Diagnostic> {
+pub fn check_pointers_fit(kernel: &CoreSpec, board: &Board) -> Result<(), Diagnostic> {
     let bytes_in = |slr: &Resources| slr.bram18 * 2304 + slr.uram * 36_864 + slr.lut * 8;
     let room = board.slrs.iter().map(bytes_in).max().unwrap_or(0);
     let too_large = |array: &&Array| array.mapping.is_some() && array.bytes() > room;
@@ -186,7 +188,7 @@ pub fn check_pointers_fit(kernel: &Kernel, board: &Board) -> Result<(), Diagnost
 }
 
 /// `lanes` has an entry for each host buffer.
-fn lanes_by_array(kernel: &Kernel, lanes: &[u32]) -> impl Fn(&Array) -> u32 {
+fn lanes_by_array(kernel: &CoreSpec, lanes: &[u32]) -> impl Fn(&Array) -> u32 {
     let buffers = kernel.host_buffers();
     move |array| {
         buffers.iter().position(|own| own.name == array.name).map_or(1, |index| lanes[index])
@@ -194,7 +196,7 @@ fn lanes_by_array(kernel: &Kernel, lanes: &[u32]) -> impl Fn(&Array) -> u32 {
 }
 
 /// The problems of one buffer set and of one core, when host buffers move `lanes` at a time.
-fn problems(kernel: &Kernel, lanes: &[u32], temporaries: Temporaries) -> [MemoryProblem; 2] {
+fn problems(kernel: &CoreSpec, lanes: &[u32], temporaries: Temporaries) -> [MemoryProblem; 2] {
     let lanes_of = lanes_by_array(kernel, lanes);
     let on_chip = (0..kernel.arrays.len()).filter(|&at| !kernel.is_external(&kernel.arrays[at]));
     let (per_core, per_set): (Vec<usize>, Vec<usize>) =
@@ -206,13 +208,14 @@ fn problems(kernel: &Kernel, lanes: &[u32], temporaries: Temporaries) -> [Memory
     [per_set, per_core].map(|members| {
         let memories_of = |&index: &usize| {
             let array = &kernel.arrays[index];
-            let compartment = kernel.protected.get(&array.name).copied().unwrap_or_default() as u8;
+            let compartment =
+                kernel.compartments.get(&array.name).copied().unwrap_or_default() as u8;
             memory_arrays(&kernel.core, array, lanes_of(array))
                 .into_iter()
                 .map(move |memory| (index, MemoryArray { compartment, ..memory }))
         };
         let (owners, arrays): (Vec<usize>, _) = members.iter().flat_map(memories_of).unzip();
-        MemoryProblem { arrays, graph: graph_of_parts(&kernel.graph, &owners) }
+        MemoryProblem { arrays, graph: graph_of_parts(&kernel.compatibility, &owners) }
     })
 }
 
@@ -260,7 +263,7 @@ pub fn ram_choices(
 
 /// Ways to hold the arrays of `kernel` that differ in what they take.
 pub fn variants(
-    kernel: &Kernel,
+    kernel: &CoreSpec,
     lanes: &[u32],
     technology: &Technology,
     choices: &[Options],
@@ -279,6 +282,7 @@ pub fn variants(
         for (per_set, unshared_set) in set_plans? {
             let link = LinkWidths::new(kernel, &per_set);
             pairs.extend(core_plans.iter().cloned().map(|(per_core, unshared_core)| MemoryPair {
+                core: cost::watched_core(kernel, &per_core),
                 per_set: per_set.clone(),
                 per_core,
                 unshared_set,

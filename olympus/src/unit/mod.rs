@@ -13,17 +13,21 @@ mod memories;
 mod names;
 mod netlist;
 mod parts;
+pub mod pipeline;
 mod prediction;
 mod records;
 mod rehearsal;
 mod streams;
+mod target;
 mod timing;
 mod waits;
+mod workload;
 
-pub use candidates::{candidates, chosen};
-pub use cost::fifo as fifo_cost;
+pub use candidates::{candidates, chosen, cost_around};
+pub use target::Target;
+
 pub use footprint::{Footprint, PAGE_BYTES};
-pub use member::member_design;
+
 pub use names::{PART_WORDS, check as check_names};
 pub use netlist::modules;
 pub use prediction::{moves_alike, predicted_cycles, rehearsed_pace};

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use olympus_ir::plan::Plan;
-use olympus_ir::system::Kernel;
+use olympus_ir::plan::{Plan, SizedKernel};
+use olympus_ir::system::Interface;
 use olympus_ir::{Diagnostic, Diagnostics};
 
 /// What [`part`] may add to the name of a top.
@@ -11,11 +11,14 @@ pub const PART_WORDS: [&str; 4] = ["core", "set", "plm", INNER];
 const INNER: &str = "inner";
 
 /// The top module of each unit and of each member of a pipeline.
-fn tops(plan: &Plan) -> impl Iterator<Item = (&Kernel, &str)> {
-    let pipelines = plan.system.kernels.iter().filter_map(Kernel::pipeline);
-    let members = pipelines.flat_map(|pipeline| &pipeline.nodes);
-    let members = members.filter_map(|node| Some((&node.kernel, node.design.as_ref()?)));
-    plan.designs().chain(members).map(|(kernel, design)| (kernel, design.top.as_str()))
+fn tops(plan: &Plan) -> impl Iterator<Item = (&Interface, &str)> {
+    let members = plan.system.kernels.iter().flat_map(|kernel| match kernel {
+        SizedKernel::Core(_) => Vec::new(),
+        SizedKernel::Pipeline(pipeline) => pipeline.members().collect(),
+    });
+    let members = members.map(|(node, design)| (&*node.kernel, design));
+    let units = plan.designs().map(|(kernel, design)| (&**kernel, design));
+    units.chain(members).map(|(kernel, design)| (kernel, design.top.as_str()))
 }
 
 /// The module `<top>_<part>`, which gives way to the top of a kernel that is called so.

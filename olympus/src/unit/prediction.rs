@@ -2,12 +2,12 @@
 
 use olympus_ir::board::Board;
 use olympus_ir::plan::cluster::{LINK_LATENCY_CYCLES, Link};
-use olympus_ir::plan::{Plan, UnitDesign};
-use olympus_ir::system::Kernel;
+use olympus_ir::plan::{Plan, SizedKernel, UnitDesign};
 
 use super::flow::{self, Motion, Mover};
 use super::rehearsal::Rehearsal;
 use super::timing::{self, ChannelSpeed};
+use super::workload::Workload;
 
 /// Cycles of one mover. Jobs too long for these are long enough for the formulas to be right.
 const WORK_FOR_A_PACE: u64 = 300_000;
@@ -32,7 +32,7 @@ fn can_rehearse(movers: &[Mover<'_>]) -> bool {
 /// at `addresses`, which decide where its bursts end.
 pub fn predicted_cycles(
     plan: &Plan,
-    kernel: &Kernel,
+    kernel: &SizedKernel,
     design: &UnitDesign,
     jobs: u64,
     addresses: &[u64],
@@ -40,7 +40,7 @@ pub fn predicted_cycles(
     let speed = ChannelSpeed::new(&plan.board.memories[design.memory], plan.clock_mhz);
     let flows = flow::flows(kernel);
     let movers = flow::movers(&flows, &design.transfers, &design.masters);
-    if let (Some(cluster), Some(pipeline), 1..) = (plan.cluster(), kernel.pipeline(), jobs) {
+    if let (Some(cluster), SizedKernel::Pipeline(pipeline), 1..) = (plan.cluster(), kernel, jobs) {
         if plan.cards().is_some() {
             // The host's copies take no simulated time, so this is the time of the slowest stage.
             let place = plan.system.kernels.iter().position(|own| own.name == kernel.name);
@@ -53,16 +53,16 @@ pub fn predicted_cycles(
         }
         let is_own = |link: &&Link| plan.system.kernels[link.kernel].name == kernel.name;
         let links = cluster.links.iter().filter(is_own).count() as u64 * LINK_LATENCY_CYCLES;
-        let empty = timing::run_cycles(kernel, design, &movers, speed, 0);
+        let empty = timing::run_cycles(Workload::of(kernel), design, &movers, speed, 0);
         let steady = (jobs as f64 * design.timing.cycles_per_job).round() as u64;
         return empty + pipeline.fill + links + steady;
     }
     let written = (jobs > 0 && can_rehearse(&movers)).then(|| {
-        Rehearsal::new(design, &movers, speed, kernel.core.latency, jobs, addresses)
+        Rehearsal::new(design, &movers, speed, kernel.job_cycles(), jobs, addresses)
             .written_at(&mut { WORK_FOR_A_RUN })
     });
     let Some(written) = written.flatten() else {
-        return timing::run_cycles(kernel, design, &movers, speed, jobs);
+        return timing::run_cycles(Workload::of(kernel), design, &movers, speed, jobs);
     };
     let master = &design.masters[0];
     let record = u64::from(STATUS_RECORD_BYTES.div_ceil(master.data_bytes()));
@@ -80,7 +80,7 @@ pub fn moves_alike(a: &UnitDesign, b: &UnitDesign) -> bool {
 pub fn rehearsed_pace(
     board: &Board,
     clock_mhz: f64,
-    kernel: &Kernel,
+    kernel: &SizedKernel,
     design: &UnitDesign,
 ) -> Option<f64> {
     const FEWEST_JOBS: u64 = 24;
@@ -94,7 +94,7 @@ pub fn rehearsed_pace(
         each_job.map(|mover| (f64::from(mover.transfer.fifo_beats) / mover.beats()) as u64);
     let round = u64::from(design.cores * super::reach(design.cores, design.buffer_sets));
     let jobs = (3 * in_fifo.max()?).clamp(FEWEST_JOBS, 4096).next_multiple_of(round);
-    let mut rehearsal = Rehearsal::new(design, &movers, speed, kernel.core.latency, 4 * jobs, &[]);
+    let mut rehearsal = Rehearsal::new(design, &movers, speed, kernel.job_cycles(), 4 * jobs, &[]);
     let mut work = WORK_FOR_A_PACE;
     let warm = rehearsal.stored_at(jobs as usize, &mut work)?;
     let end = rehearsal.stored_at(3 * jobs as usize, &mut work)?;

@@ -1,10 +1,11 @@
 //! What streams add to a unit's cost, and to the time of a call.
 
-use olympus_ir::system::{Kernel, Role, Stream};
+use olympus_ir::system::{CoreSpec, Role, Stream};
 use olympus_ir::{Resources, index_bits};
 
 use super::cost::{counter, fifo};
 use super::flow::{Motion, Mover};
+use super::workload::Workload;
 use crate::pipeline::is_block;
 
 /// The least depth of the FIFO in which a drain keeps the lengths of jobs.
@@ -25,7 +26,7 @@ impl Tail {
     /// Vitis HLS can put up to three registers in a core's reset.
     const SETTLE: u64 = 3;
 
-    pub fn of(kernel: &Kernel) -> Self {
+    pub fn of(kernel: &CoreSpec) -> Self {
         let resets = kernel.is_reset_between_jobs();
         let is_awaited =
             |stream: &Stream| stream.role == Role::Out && (stream.capacity().is_some() || resets);
@@ -48,7 +49,7 @@ pub fn buffer_depth(capacity: u64) -> u64 {
 }
 
 /// What adapts the streams beside each copy of the core.
-pub fn adapter_cost(kernel: &Kernel) -> Resources {
+pub fn adapter_cost(kernel: &CoreSpec) -> Resources {
     let each = kernel.streams.iter().map(|stream| {
         let (pins, element) = (&stream.pins, u64::from(stream.element.width));
         let width = element + pins.marks.iter().map(|(pin, _)| u64::from(pin.width)).sum::<u64>();
@@ -62,9 +63,9 @@ pub fn adapter_cost(kernel: &Kernel) -> Resources {
 }
 
 /// The feed or the drain between a mover's gearbox and the core.
-pub fn port_cost(kernel: &Kernel, mover: &Mover<'_>) -> Resources {
+pub fn port_cost(work: Workload, mover: &Mover<'_>) -> Resources {
     let name = &mover.flow.buffer.name;
-    let Some(stream) = kernel.streams.iter().find(|stream| stream.name == *name) else {
+    let Some(stream) = work.kernel.streams.iter().find(|stream| stream.name == *name) else {
         return Resources::default();
     };
     let width = u64::from(stream.element.width);
@@ -72,7 +73,7 @@ pub fn port_cost(kernel: &Kernel, mover: &Mover<'_>) -> Resources {
     skid_and_job_counter
         + match mover.flow.motion {
             Motion::Feed => {
-                let zeros = Resources::logic(if kernel.is_flushed() { width } else { 0 }, 0);
+                let zeros = Resources::logic(if work.is_flushed { width } else { 0 }, 0);
                 counter(stream.packet) + zeros
             }
             _ if stream.counted => fifo(index_bits(stream.height + 2).into(), LENGTHS, false),

@@ -7,10 +7,11 @@
 
 use olympus_ir::board::ExternalMemory;
 use olympus_ir::plan::{Master, Timing, UnitDesign};
-use olympus_ir::system::{Kernel, Role};
+use olympus_ir::system::Role;
 
 use super::flow::{Motion, Mover};
 use super::records;
+use super::workload::Workload;
 
 // Register stages in the library blocks.
 /// From the last row loaded to `ap_start`.
@@ -134,7 +135,7 @@ fn burst_time(mover: &Mover<'_>, speed: ChannelSpeed) -> f64 {
 }
 
 impl Stages {
-    pub fn new(kernel: &Kernel, movers: &[Mover<'_>], speed: ChannelSpeed) -> Self {
+    pub fn new(work: Workload, movers: &[Mover<'_>], speed: ChannelSpeed) -> Self {
         let group = |belongs: fn(Motion) -> bool| -> Vec<Mover<'_>> {
             // A constant that is streamed into a pipeline still moves once.
             let motion = |mover: &Mover<'_>| {
@@ -158,12 +159,9 @@ impl Stages {
                 m.beats() * speed.cycles_per_beat(m.master)
             })
             .max(cipher_pace(&each_job, speed)),
-            latency: ((kernel.core.latency
-                + super::call_steps::cycles(kernel)
-                + super::streams::Tail::of(kernel).cycles()) as f64
-                - f64::from(kernel.core.runs_freely()))
-            .max(streams - 1.0),
-            free_running: kernel.core.runs_freely(),
+            latency: ((work.latency + work.call_overhead) as f64 - f64::from(work.runs_freely))
+                .max(streams - 1.0),
+            free_running: work.runs_freely,
             bytes_per_job: each_job.iter().map(|mover| mover.transfer.job_bytes).sum(),
         }
     }
@@ -204,7 +202,7 @@ impl Stages {
 
 /// The cycles from the start write to done, for `jobs` jobs on one unit, by the formulas alone.
 pub fn run_cycles(
-    kernel: &Kernel,
+    workload: Workload,
     design: &UnitDesign,
     movers: &[Mover<'_>],
     speed: ChannelSpeed,
@@ -212,7 +210,7 @@ pub fn run_cycles(
 ) -> u64 {
     /// By this many jobs the steady state is long reached.
     const JOBS_STEPPED: u64 = 4096;
-    let stages = Stages::new(kernel, movers, speed);
+    let stages = Stages::new(workload, movers, speed);
     let status = RUN_END + speed.write_latency;
     if jobs == 0 {
         return status as u64;
@@ -231,7 +229,6 @@ pub fn run_cycles(
         stages.last_store(design.cores as usize, design.buffer_sets as usize, stepped as usize)
             + (jobs - stepped) as f64 * design.timing.cycles_per_job;
     let waiting: f64 = movers.iter().map(|mover| records::delay(mover, jobs)).sum();
-    let work = (work + waiting).max(jobs as f64 * stages.channel_pace)
-        + kernel.pipeline().map_or(0.0, |pipeline| pipeline.fill as f64);
+    let work = (work + waiting).max(jobs as f64 * stages.channel_pace) + workload.fill as f64;
     (RUN_START + first_data + work + last_burst + status).round() as u64
 }

@@ -51,8 +51,9 @@ fn on_bare_core(
     edits.iter().for_each(|(old, new)| scratch.replace("system.yaml", old, new));
     scratch.replace("reads.v", "module reads", &format!("{banner}module reads"));
     let system = olympus::read::system(&scratch.path("system.yaml"), "u50").unwrap().0;
-    let stimulus = &Stimulus::gather(&system, &DataOptions::default(), 1, &[2]).unwrap()[0];
-    let core = BareCore::compile(&system.kernels[0], &cache()).unwrap();
+    let stimulus =
+        &Stimulus::gather(&system.interfaces(), &DataOptions::default(), 1, &[2]).unwrap()[0];
+    let core = BareCore::compile(system.kernels[0].cores()[0], &cache()).unwrap();
     let found = judge(&Reference::new(&core, &stimulus.batch, true, None).unwrap());
     let brief = |own: &olympus_ir::Diagnostic| {
         format!("{} {}", own.code, own.message.split('`').nth(1).unwrap_or_default())

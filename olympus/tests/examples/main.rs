@@ -7,7 +7,7 @@ mod systems;
 
 use std::path::PathBuf;
 
-use olympus_ir::system::Kernel;
+use olympus_ir::system::CoreSpec;
 use olympus_testkit::repository;
 
 fn system_file(example: &str) -> PathBuf {
@@ -15,6 +15,6 @@ fn system_file(example: &str) -> PathBuf {
 }
 
 /// The one kernel of an example.
-fn kernel(example: &str) -> Kernel {
-    olympus::read::system(&system_file(example), "u50").unwrap().0.kernels.remove(0)
+fn kernel(example: &str) -> CoreSpec {
+    olympus::read::system(&system_file(example), "u50").unwrap().0.kernels[0].cores()[0].clone()
 }

@@ -1,7 +1,7 @@
 //! The Helmholtz core keeps the promises of its system file, whichever arrays a plan overlays.
 
 use olympus_ir::memory::Compatibility;
-use olympus_ir::system::Kernel;
+use olympus_ir::system::CoreSpec;
 use olympus_testkit::cache;
 use verilator_sys::{Design, File, Instance, Model};
 
@@ -14,7 +14,7 @@ fn arrays_of_different_stages_are_never_in_use_together() {
     core.reset();
     let accesses = core.run_job(&kernel);
 
-    let overlays = kernel.graph.edges().filter(|edge| edge.2 == Compatibility::Words);
+    let overlays = kernel.compatibility.edges().filter(|edge| edge.2 == Compatibility::Words);
     let overlays: Vec<_> = overlays.collect();
     assert_eq!(overlays.len(), 24);
     for (a, b, _) in overlays {
@@ -54,7 +54,7 @@ impl Core {
     }
 
     /// The cycles in which each array is accessed. They do not depend on the data.
-    fn run_job(&mut self, kernel: &Kernel) -> Vec<Vec<u64>> {
+    fn run_job(&mut self, kernel: &CoreSpec) -> Vec<Vec<u64>> {
         let mut accesses = vec![Vec::new(); kernel.arrays.len()];
         self.set("ap_start", 1);
         for cycle in 0..=kernel.core.latency {

@@ -16,7 +16,7 @@ fn blocks(protections: [&str; 2]) -> Vec<usize> {
     ));
     let (system, _) = olympus::read::system(&scratch.path("system.yaml"), "u50").unwrap();
     let board = olympus_boards::board("u50").unwrap();
-    let plan = plan(system, board, Options { clock_mhz: None, sharing: true }).unwrap();
+    let plan = plan(&system, &board, Options { clock_mhz: None, sharing: true }).unwrap();
     let banks: &BankPlan = &plan.designs().next().unwrap().1.memories.per_core;
     banks.blocks.iter().map(|block| block.tiles.len()).collect()
 }

@@ -3,7 +3,7 @@
 use olympus_ir::OutputFile;
 use olympus_ir::element::Number;
 use olympus_ir::memory::Access;
-use olympus_ir::system::{Kernel, Pin, ScalarScope};
+use olympus_ir::system::{CoreSpec, Pin, ScalarScope};
 
 use crate::{CORE, Project, SYSTEM};
 
@@ -16,7 +16,7 @@ fn names(pins: &[Pin]) -> Vec<&str> {
 }
 
 /// Everything but places in files.
-fn essence(kernel: &Kernel) -> String {
+fn essence(kernel: &CoreSpec) -> String {
     let arrays = kernel.arrays.iter().map(|a| (&a.name, a.role, a.height, a.element, &a.ports));
     let scalars = kernel.scalars.iter().map(|s| (&s.name, &s.default, s.element));
     let (arrays, scalars) = (Vec::from_iter(arrays), Vec::from_iter(scalars));
@@ -62,7 +62,10 @@ fn awkward_folders_and_file_names() {
         .file("a [b] *?/hls/._hidden.v", "module core; endmodule");
     let (system, _) =
         olympus::read::system(&project.0.path("a [b] *?/system.yaml"), "u50").unwrap();
-    assert_eq!(paths(&system.kernels[0].core.sources), ["_my__core_1_.v", "2__my__core_1_.v"]);
+    assert_eq!(
+        paths(&system.kernels[0].cores()[0].core.sources),
+        ["_my__core_1_.v", "2__my__core_1_.v"]
+    );
 }
 
 #[test]
@@ -133,7 +136,10 @@ fn rom_files_keep_the_paths_that_the_core_uses() {
 #[test]
 fn two_kernels_share_identical_files() {
     let system = Project::new().file("copy/c.v", CORE).second_kernel("j", "copy/c.v").system();
-    assert_eq!(system.kernels[0].core.sources, system.kernels[1].core.sources);
+    assert_eq!(
+        system.kernels[0].cores()[0].core.sources,
+        system.kernels[1].cores()[0].core.sources
+    );
 }
 
 #[test]

@@ -15,7 +15,7 @@ fn edge(x: &str, t: &str, graph: &str) -> (Option<Compatibility>, bool) {
         .yaml("x, height: 16, role: in", &format!("x, height: 16, role: {x}"))
         .key(graph);
     let (system, notes) = project.read_for("u50").unwrap();
-    (system.kernels[0].graph.between(0, 1), !notes.0.is_empty())
+    (system.kernels[0].cores()[0].compatibility.between(0, 1), !notes.0.is_empty())
 }
 
 /// A row for each role of `x` and a column for each of `t`: the edge, `n` for a note, or nothing.
@@ -61,5 +61,8 @@ fn a_graph_file_joins_every_pair_of_a_list_and_keeps_the_stronger_edge() {
                  - {compatibility: [x, t, y], type: b}";
     let project = Project::new().file("g.yaml", graph).key("cgraph: g.yaml");
     let kernel = project.yaml("role: out", "role: out, full: true").kernel();
-    assert_eq!(Vec::from_iter(kernel.graph.edges()), [(0, 1, Ports), (0, 2, Words), (1, 2, Ports)]);
+    assert_eq!(
+        Vec::from_iter(kernel.compatibility.edges()),
+        [(0, 1, Ports), (0, 2, Words), (1, 2, Ports)]
+    );
 }

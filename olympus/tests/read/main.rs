@@ -10,7 +10,7 @@ mod read_latency;
 mod sources;
 
 use olympus_ir::Diagnostics;
-use olympus_ir::system::{Kernel, System};
+use olympus_ir::system::{CoreSpec, System};
 use olympus_testkit::Scratch;
 
 const SYSTEM: &str = "\
@@ -121,8 +121,8 @@ impl Project {
     }
 
     #[track_caller]
-    fn kernel(&self) -> Kernel {
-        self.system().kernels.remove(0)
+    fn kernel(&self) -> CoreSpec {
+        self.system().kernels[0].cores()[0].clone()
     }
 
     /// `messages` as they would be printed inside the project's folder.

@@ -90,7 +90,8 @@ fn a_prefix_that_is_taken_gives_way_too_and_spares_the_ports() {
         CORE.replace("t_q0;", "~t_q0; n helper (.n(n));") + "module n (input n); endmodule";
     let project =
         Project::new().file("hls/more.v", "module j_core; endmodule").file("other/core.v", second);
-    let core = project.second_kernel("j", "other/core.v").system().kernels.remove(1).core;
+    let core =
+        project.second_kernel("j", "other/core.v").system().kernels[1].cores()[0].core.clone();
     assert_eq!(core.top, "core2_j_core");
     assert!(
         text(&core).contains("core2_j_n helper (.n(n));")

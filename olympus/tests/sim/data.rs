@@ -37,7 +37,8 @@ fn numpy_files_are_read_in_any_order_of_bytes_and_axes() {
             scalars: vec!["s.script=0".parse().unwrap(), "s.offset=7".parse().unwrap()],
             ..Default::default()
         };
-        let batch = Stimulus::gather(&system, &options, 1, &[9]).unwrap().remove(0).batch;
+        let batch =
+            Stimulus::gather(&system.interfaces(), &options, 1, &[9]).unwrap().remove(0).batch;
         assert_eq!(
             (batch.jobs, words(&batch.inputs[1])),
             (3, vec![1, -2, 3, -4, 5, 258]),

@@ -74,8 +74,8 @@ pub fn on_bare_core<T>(
     let system = read(project);
     let options =
         DataOptions { scalars: vec![script(steps).parse().unwrap()], ..Default::default() };
-    let stimulus = &Stimulus::gather(&system, &options, 1, &[4]).unwrap()[0];
-    let core = BareCore::compile(&system.kernels[0], &cache()).unwrap();
+    let stimulus = &Stimulus::gather(&system.interfaces(), &options, 1, &[4]).unwrap()[0];
+    let core = BareCore::compile(system.kernels[0].cores()[0], &cache()).unwrap();
     judge(stimulus, Reference::new(&core, &stimulus.batch, true, Some(1000)))
 }
 

@@ -7,7 +7,7 @@ use crate::{assert_says, headlines, kernel_and_jobs, project};
 
 fn examined(top: &str, habit: u32, keys: &str, examine: fn(&Reference) -> String) -> String {
     let (kernel, batch) = kernel_and_jobs(&project(top, habit, keys, ""));
-    let core = BareCore::compile(&kernel, &cache()).unwrap();
+    let core = BareCore::compile(kernel.cores()[0], &cache()).unwrap();
     examine(&Reference::new(&core, &batch, true, None).unwrap())
 }
 

@@ -1,5 +1,6 @@
 //! Replicas, and units of a whole pipeline.
 
+use olympus_ir::system::Kernel;
 use olympus_sim::pipeline::BarePipeline;
 use olympus_testkit::cache;
 
@@ -14,7 +15,8 @@ fn state(top: &str, habit: u32, keys: &str, units: u32) -> String {
     );
     let (kernel, batch) =
         kernel_and_jobs(&project(top, habit, &format!("{operator} {keys}"), &pipeline));
-    let bare = BarePipeline::compile(&kernel, kernel.pipeline().unwrap(), &cache()).unwrap();
+    let Kernel::Graph(graph) = kernel else { panic!("the kernel is connected") };
+    let bare = BarePipeline::compile(&graph, &cache()).unwrap();
     headlines(bare.run(&batch, true, None).unwrap().find_state(units))
 }
 

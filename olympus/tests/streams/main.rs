@@ -7,6 +7,7 @@ mod protocols;
 mod skeletons;
 mod state;
 
+use olympus_ir::system::Kernel;
 use olympus_sim::bare::BareCore;
 use olympus_sim::data::{DataOptions, Stimulus};
 use olympus_sim::pipeline::BarePipeline;
@@ -32,17 +33,22 @@ fn olympus(scratch: &Scratch, command: &str, options: &str) -> Outcome {
 /// What the bare cores say of four random jobs. Unlike `sim`, this compiles no unit.
 fn bare_faults(scratch: &Scratch) -> String {
     let (system, _) = olympus::read::system(&scratch.path("system.yaml"), "u50").unwrap();
-    let stimuli =
-        Stimulus::gather(&system, &DataOptions::default(), 1, &vec![4; system.kernels.len()])
-            .unwrap();
+    let stimuli = Stimulus::gather(
+        &system.interfaces(),
+        &DataOptions::default(),
+        1,
+        &vec![4; system.kernels.len()],
+    )
+    .unwrap();
     let faults = system.kernels.iter().zip(stimuli).filter_map(|(kernel, stimulus)| {
         let (batch, cache) = (&stimulus.batch, cache());
-        let fault = match kernel.pipeline() {
-            Some(pipeline) => BarePipeline::compile(kernel, pipeline, &cache)
-                .unwrap()
-                .run(batch, true, Some(2000))
-                .err()?,
-            None => BareCore::compile(kernel, &cache).unwrap().run(batch, 2000, &mut ()).err()?,
+        let fault = match kernel {
+            Kernel::Graph(graph) => {
+                BarePipeline::compile(graph, &cache).unwrap().run(batch, true, Some(2000)).err()?
+            }
+            Kernel::Core(spec) => {
+                BareCore::compile(spec, &cache).unwrap().run(batch, 2000, &mut ()).err()?
+            }
         };
         Some(format!("{fault:?}"))
     });

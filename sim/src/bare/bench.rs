@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use olympus_ir::Diagnostic;
-use olympus_ir::system::{Control, Kernel};
+use olympus_ir::system::{Control, CoreSpec};
 use verilator_sys::Instance;
 
 use super::ports::{Poison, Ports, Queue};
@@ -21,7 +21,7 @@ const IDLE_CYCLES: u64 = 2;
 pub struct Bench<'a> {
     bare: &'a BareCore<'a>,
     waves: Option<PathBuf>,
-    pub kernel: &'a Kernel,
+    pub kernel: &'a CoreSpec,
     pub core: Instance,
     pub ports: Ports<'a>,
     job: u64,

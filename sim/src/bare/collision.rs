@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use olympus_ir::Diagnostic;
-use olympus_ir::system::{Kernel, ReadDuringWrite};
+use olympus_ir::system::{CoreSpec, ReadDuringWrite};
 
 use super::{Access, AccessKind, Moment, Observer};
 
 #[derive(Debug)]
 pub struct Collisions<'a> {
-    kernel: &'a Kernel,
+    kernel: &'a CoreSpec,
     /// The arrays in which such reads are poisoned.
     poisoned: &'a [usize],
     /// The first collision in each array, with its word.
@@ -17,7 +17,7 @@ pub struct Collisions<'a> {
 }
 
 impl<'a> Collisions<'a> {
-    pub fn new(kernel: &'a Kernel, poisoned: &'a [usize]) -> Self {
+    pub fn new(kernel: &'a CoreSpec, poisoned: &'a [usize]) -> Self {
         Self { kernel, poisoned, first: BTreeMap::new() }
     }
 

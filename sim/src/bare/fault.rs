@@ -1,7 +1,7 @@
 //! The ways in which a core fails on its own, each with whose fault it is.
 
 use olympus_ir::Diagnostic;
-use olympus_ir::system::{Array, Bus, Kernel};
+use olympus_ir::system::{Array, Bus, CoreSpec};
 
 use super::{AccessKind, Moment};
 
@@ -12,7 +12,7 @@ const DECLARATION: &str = "the core ran alone on ideal memories, so the fault is
 const SUITABLE_DATA: &str = "if the core needs particular data, give its arrays a `range`, or pass \
     `--input` and `--set`";
 
-pub fn timeout(kernel: &Kernel, job: u64, cycles: u64) -> Diagnostic {
+pub fn timeout(kernel: &CoreSpec, job: u64, cycles: u64) -> Diagnostic {
     let name = &kernel.name;
     let message =
         format!("the bare core of `{name}` timed out: job {job} is not done after {cycles} cycles");
@@ -70,7 +70,7 @@ pub fn late_write(array: &Array, at: Moment, latency: u64) -> Diagnostic {
 }
 
 /// `bus` is a place in `Core::buses`.
-pub fn stray_address(kernel: &Kernel, bus: usize, address: u64, at: Moment) -> Diagnostic {
+pub fn stray_address(kernel: &CoreSpec, bus: usize, address: u64, at: Moment) -> Diagnostic {
     let arrays: Vec<&str> = kernel.arrays_on(bus).map(|array| array.name.as_str()).collect();
     let message = format!(
         "the bare core asks `{}` for address {address:#x} {at}, where no array is: far beyond `{}`",
@@ -83,13 +83,13 @@ pub fn stray_address(kernel: &Kernel, bus: usize, address: u64, at: Moment) -> D
         .help("list every pointer under `arrays`, with its full `height` and the right `bundle`")
 }
 
-pub fn bad_request(kernel: &Kernel, bus: &Bus, what: &str, at: Moment) -> Diagnostic {
+pub fn bad_request(kernel: &CoreSpec, bus: &Bus, what: &str, at: Moment) -> Diagnostic {
     Diagnostic::error("unsupported", format!("the bare core asks `{}` for {what}, {at}", bus.name))
         .at(&kernel.span, "")
         .help("the arrays on the chip cannot serve that; change the core")
 }
 
-pub fn stopped(kernel: &Kernel, at: Option<Moment>, error: &verilator_sys::Error) -> Diagnostic {
+pub fn stopped(kernel: &CoreSpec, at: Option<Moment>, error: &verilator_sys::Error) -> Diagnostic {
     let at = at.map_or_else(|| "at power-up".to_owned(), |at| at.to_string());
     Diagnostic::error(
         "core-stopped",

@@ -22,7 +22,7 @@ mod undefined;
 
 use std::path::Path;
 
-use olympus_ir::system::Kernel;
+use olympus_ir::system::CoreSpec;
 use olympus_ir::{Diagnostic, OutputFile};
 use verilator_sys::{Design, File, Model};
 
@@ -37,7 +37,7 @@ use crate::system::Batch;
 /// A compiled core.
 #[derive(Debug)]
 pub struct BareCore<'a> {
-    kernel: &'a Kernel,
+    kernel: &'a CoreSpec,
     model: Model,
     /// In their state at power-up.
     ports: Ports<'a>,
@@ -46,7 +46,7 @@ pub struct BareCore<'a> {
 /// What the core made of a batch.
 #[derive(Clone, Debug)]
 pub struct Run {
-    /// Host bytes for each of `Kernel::host_buffers`; empty for one that is not stored.
+    /// Host bytes for each of `Interface::host_buffers`; empty for one that is not stored.
     pub outputs: Vec<Vec<u8>>,
     /// The latest cycle of `ap_done` in any job, where cycle 0 is the first with `ap_start` high.
     pub latency: u64,
@@ -67,16 +67,20 @@ impl Run {
 }
 
 impl<'a> BareCore<'a> {
-    pub fn compile(kernel: &'a Kernel, cache: &Path) -> Result<Self, verilator_sys::Error> {
+    pub fn compile(kernel: &'a CoreSpec, cache: &Path) -> Result<Self, verilator_sys::Error> {
         Self::of(kernel, &design(kernel), cache)
     }
 
-    fn of(kernel: &'a Kernel, design: &Design, cache: &Path) -> Result<Self, verilator_sys::Error> {
+    fn of(
+        kernel: &'a CoreSpec,
+        design: &Design,
+        cache: &Path,
+    ) -> Result<Self, verilator_sys::Error> {
         let model = Model::compile(design, cache)?;
         Ok(Self { kernel, ports: Ports::connect(kernel, &model)?, model })
     }
 
-    pub fn kernel(&self) -> &'a Kernel {
+    pub fn kernel(&self) -> &'a CoreSpec {
         self.kernel
     }
 
@@ -92,7 +96,7 @@ impl<'a> BareCore<'a> {
 
     /// Records a waveform of `batch`, up to any fault. Of a job that hangs, only the start is kept.
     pub fn record_waves(
-        kernel: &'a Kernel,
+        kernel: &'a CoreSpec,
         batch: &Batch,
         cache: &Path,
         file: &Path,
@@ -106,7 +110,7 @@ impl<'a> BareCore<'a> {
     }
 }
 
-fn design(kernel: &Kernel) -> Design {
+fn design(kernel: &CoreSpec) -> Design {
     let files = |files: &[OutputFile]| {
         files.iter().map(|file| File::new(&file.path, &*file.contents)).collect()
     };

@@ -39,7 +39,7 @@ pub enum AccessKind {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Access {
-    /// Its place in `Kernel::arrays`.
+    /// Its place in `Interface::arrays`.
     pub array: usize,
     /// Its place in `Array::ports`, or any number for a single value or a bus; `None` for the DMA.
     pub port: Option<usize>,

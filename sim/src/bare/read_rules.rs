@@ -3,7 +3,7 @@
 use olympus_ir::Diagnostic;
 use olympus_ir::diagnostic::Severity;
 use olympus_ir::memory::Access::ReadWrite;
-use olympus_ir::system::{Array, Kernel, MemoryPort, ReadDuringWrite, ReadStages};
+use olympus_ir::system::{Array, CoreSpec, MemoryPort, ReadDuringWrite, ReadStages};
 
 use super::Reference;
 use super::bench::Bench;
@@ -12,7 +12,7 @@ use super::sharing::{Edge, SharingChecker};
 use super::undefined::UndefinedReads;
 
 /// The places of the arrays that have a `wanted` port.
-fn arrays_with(kernel: &Kernel, wanted: fn(&MemoryPort) -> bool) -> Vec<usize> {
+fn arrays_with(kernel: &CoreSpec, wanted: fn(&MemoryPort) -> bool) -> Vec<usize> {
     (0..kernel.arrays.len()).filter(|&at| kernel.arrays[at].ports.iter().any(wanted)).collect()
 }
 
@@ -22,7 +22,7 @@ fn with_reads_of_writes(bench: &mut Bench) {
 
 /// An error for each array whose collisions matter, although they are unstated or said not to.
 /// `seen` has those between two ports.
-pub fn collisions(reference: &Reference, kernel: &Kernel, seen: &Collisions) -> Vec<Diagnostic> {
+pub fn collisions(reference: &Reference, kernel: &CoreSpec, seen: &Collisions) -> Vec<Diagnostic> {
     let mut doubted = arrays_with(kernel, |port| {
         port.access() == ReadWrite && port.reads.during_write == ReadDuringWrite::Unused
     });
@@ -40,7 +40,7 @@ pub fn collisions(reference: &Reference, kernel: &Kernel, seen: &Collisions) -> 
 }
 
 /// An error for each array with a longer latency whose stages matter, and are unstated.
-pub fn stages(reference: &Reference, kernel: &Kernel) -> Vec<Diagnostic> {
+pub fn stages(reference: &Reference, kernel: &CoreSpec) -> Vec<Diagnostic> {
     let doubted = arrays_with(kernel, |port| {
         port.read_data.is_some()
             && port.reads.latency > 1
@@ -63,7 +63,7 @@ pub fn stages(reference: &Reference, kernel: &Kernel) -> Vec<Diagnostic> {
 }
 
 /// Explains a mismatch by the read data of ports that write, which no other check takes for a read.
-pub fn reads_of_writes(reference: &Reference, kernel: &Kernel, sharing: bool) -> Vec<Diagnostic> {
+pub fn reads_of_writes(reference: &Reference, kernel: &CoreSpec, sharing: bool) -> Vec<Diagnostic> {
     let arrays = arrays_with(kernel, |port| port.access() == ReadWrite);
     let undefined = |&array: &usize| {
         reference
@@ -80,6 +80,6 @@ pub fn reads_of_writes(reference: &Reference, kernel: &Kernel, sharing: bool) ->
         let help = "a port that writes also reads, if the core uses its read data";
         Some(suspect.report(kernel, Severity::Error).help(help))
     };
-    let edges = kernel.graph.edges().map(|(a, b, _)| (a, b));
+    let edges = kernel.compatibility.edges().map(|(a, b, _)| (a, b));
     edges.filter(|(a, b)| arrays.contains(a) || arrays.contains(b)).filter_map(false_edge).collect()
 }

@@ -14,12 +14,12 @@ use std::collections::BTreeMap;
 use olympus_ir::Diagnostic;
 use olympus_ir::diagnostic::Severity;
 use olympus_ir::memory::Compatibility;
-use olympus_ir::system::Kernel;
+use olympus_ir::system::CoreSpec;
 
 use super::observer::{WriteTimes, pairs};
 use super::{Access, AccessKind, Moment, Observer};
 
-/// Two places in `Kernel::arrays`, the lower first.
+/// Two places in `Interface::arrays`, the lower first.
 pub type Edge = (usize, usize);
 
 /// The first sign that an edge is false.
@@ -34,7 +34,7 @@ pub struct Suspect {
 
 #[derive(Debug)]
 pub struct SharingChecker<'a> {
-    kernel: &'a Kernel,
+    kernel: &'a CoreSpec,
     /// For each array, those across its type-a edges.
     overlays: Vec<Vec<usize>>,
     times: WriteTimes,
@@ -48,11 +48,12 @@ pub struct SharingChecker<'a> {
 }
 
 impl<'a> SharingChecker<'a> {
-    pub fn new(kernel: &'a Kernel) -> Self {
+    pub fn new(kernel: &'a CoreSpec) -> Self {
         let count = kernel.arrays.len();
         let overlays_of = |array| {
-            let overlays =
-                |&other: &usize| kernel.graph.between(array, other) == Some(Compatibility::Words);
+            let overlays = |&other: &usize| {
+                kernel.compatibility.between(array, other) == Some(Compatibility::Words)
+            };
             (0..count).filter(overlays).collect()
         };
         Self {
@@ -66,11 +67,11 @@ impl<'a> SharingChecker<'a> {
         }
     }
 
-    pub fn poisoning(kernel: &'a Kernel, edges: &[Edge]) -> Self {
+    pub fn poisoning(kernel: &'a CoreSpec, edges: &[Edge]) -> Self {
         Self { poisoned: edges.to_vec(), ..Self::new(kernel) }
     }
 
-    pub fn counting_undefined_reads(kernel: &'a Kernel) -> Self {
+    pub fn counting_undefined_reads(kernel: &'a CoreSpec) -> Self {
         Self { counts_undefined_reads: true, ..Self::new(kernel) }
     }
 
@@ -89,7 +90,8 @@ impl<'a> SharingChecker<'a> {
         for (first, second) in pairs(accesses) {
             let (a, b) = (accesses[first], accesses[second]);
             let contend = a.kind == b.kind
-                && self.kernel.graph.between(a.array, b.array) == Some(Compatibility::Ports)
+                && self.kernel.compatibility.between(a.array, b.array)
+                    == Some(Compatibility::Ports)
                 && self.needs_port(&a)
                 && self.needs_port(&b);
             if contend && self.suspect(Suspect { at, access: a, other: b.array, overwritten: None })
@@ -131,7 +133,7 @@ impl Observer for SharingChecker<'_> {
 
 impl Suspect {
     /// A failure, for a suspect that changes the outputs, or a warning, for one that does not.
-    pub fn report(&self, kernel: &Kernel, severity: Severity) -> Diagnostic {
+    pub fn report(&self, kernel: &CoreSpec, severity: Severity) -> Diagnostic {
         let (array, other) = (&kernel.arrays[self.access.array], &kernel.arrays[self.other]);
         let (a, b, at, word) = (&array.name, &other.name, self.at, self.access.address);
         let (kind, event, labels) = match (self.overwritten, self.access.kind) {

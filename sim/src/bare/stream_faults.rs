@@ -1,7 +1,7 @@
 //! The ways in which a core's streams disagree with the system file.
 
 use olympus_ir::Diagnostic;
-use olympus_ir::system::{Array, Kernel, Node, Operator, Stream, ValuePins};
+use olympus_ir::system::{Array, CoreSpec, Node, Operator, Stream, ValuePins};
 
 use super::ports::Queue;
 
@@ -92,7 +92,7 @@ pub fn with_nulls(fault: Diagnostic, queue: &Queue) -> Diagnostic {
     ))
 }
 
-pub fn needs_filler(kernel: &Kernel) -> Diagnostic {
+pub fn needs_filler(kernel: &CoreSpec) -> Diagnostic {
     let message = format!("the bare core of `{}` needs more input than its jobs hold", kernel.name);
     Diagnostic::error("stream-too-short", message)
         .at(&kernel.span, "its last outputs depend on what follows the last job")
@@ -101,7 +101,7 @@ pub fn needs_filler(kernel: &Kernel) -> Diagnostic {
 
 const MARKS: &str = "a mark is a transfer with TLAST high and no element; an operator copies it, with its TUSER, to every output, after the results of the elements before it";
 
-pub fn lost_mark(kernel: &Kernel, cycles: u64) -> Diagnostic {
+pub fn lost_mark(kernel: &CoreSpec, cycles: u64) -> Diagnostic {
     let message = format!(
         "the operator `{}` has neither taken an element nor finished for {cycles} cycles",
         kernel.name
@@ -134,7 +134,7 @@ pub fn wrong_rate(node: &Node, stream: &Stream, taken: u64, given: u64) -> Diagn
 }
 
 /// Adds to a timeout how far each stream had come.
-pub fn with_progress(mut timeout: Diagnostic, kernel: &Kernel, queues: &[Queue]) -> Diagnostic {
+pub fn with_progress(mut timeout: Diagnostic, kernel: &CoreSpec, queues: &[Queue]) -> Diagnostic {
     for queue in queues {
         let (verb, stream) = (if queue.is_input() { "read" } else { "wrote" }, queue.stream);
         let (jobs, elements) = (queue.jobs_moved(), queue.elements_moved());

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use olympus_ir::Diagnostic;
-use olympus_ir::system::{Kernel, Role};
+use olympus_ir::system::{CoreSpec, Role};
 
 use super::observer::WriteTimes;
 use super::{Access, AccessKind, Moment, Observer};
@@ -19,7 +19,7 @@ pub struct UndefinedReads {
 }
 
 impl UndefinedReads {
-    pub fn new(kernel: &Kernel, array: usize) -> Self {
+    pub fn new(kernel: &CoreSpec, array: usize) -> Self {
         Self {
             array,
             is_kept: is_kept(kernel, array),
@@ -29,7 +29,7 @@ impl UndefinedReads {
     }
 
     /// What to say if the poison changed an output.
-    pub fn note(&self, kernel: &Kernel) -> Option<Diagnostic> {
+    pub fn note(&self, kernel: &CoreSpec) -> Option<Diagnostic> {
         let ((at, word), array) = (self.first?, &kernel.arrays[self.array]);
         let (fault, fix) = if word < array.height {
             (
@@ -70,7 +70,7 @@ impl Observer for UndefinedReads {
     }
 }
 
-fn is_kept(kernel: &Kernel, array: usize) -> bool {
+fn is_kept(kernel: &CoreSpec, array: usize) -> bool {
     kernel.stateful && kernel.arrays[array].role == Role::Temp
 }
 
@@ -83,7 +83,7 @@ pub struct UnwrittenReads {
 }
 
 impl UnwrittenReads {
-    pub fn new(kernel: &Kernel) -> Self {
+    pub fn new(kernel: &CoreSpec) -> Self {
         Self {
             times: WriteTimes::new(kernel.arrays.iter().map(|array| array.height)),
             kept: (0..kernel.arrays.len()).map(|array| is_kept(kernel, array)).collect(),
@@ -108,12 +108,12 @@ impl Observer for UnwrittenReads {
 /// Notices the arrays that are read beyond their ends.
 #[derive(Debug)]
 pub struct Overreads<'a> {
-    kernel: &'a Kernel,
+    kernel: &'a CoreSpec,
     pub arrays: BTreeSet<usize>,
 }
 
 impl<'a> Overreads<'a> {
-    pub fn new(kernel: &'a Kernel) -> Self {
+    pub fn new(kernel: &'a CoreSpec) -> Self {
         Self { kernel, arrays: BTreeSet::new() }
     }
 }

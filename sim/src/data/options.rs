@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use olympus_ir::system::{Kernel, Role, System};
+use olympus_ir::system::{Interface, Role};
 use olympus_ir::{Diagnostic, Diagnostics, Span, names};
 
 /// `KERNEL.NAME=VALUE`.
@@ -61,7 +61,7 @@ impl Flag {
     }
 
     /// The names in `kernel` that the option applies to.
-    fn targets(self, kernel: &Kernel) -> Vec<String> {
+    fn targets(self, kernel: &Interface) -> Vec<String> {
         let buffers = |applies: fn(Role) -> bool| {
             let buffers = kernel.host_buffers().into_iter();
             buffers.filter(|buffer| applies(buffer.role)).map(|buffer| buffer.name).collect()
@@ -88,18 +88,18 @@ impl DataOptions {
     }
 
     /// What `flag` gives to the argument `name` of `kernel`.
-    pub(super) fn value(&self, flag: Flag, kernel: &Kernel, name: &str) -> Option<&str> {
+    pub(super) fn value(&self, flag: Flag, kernel: &Interface, name: &str) -> Option<&str> {
         let mut assignments = self.assignments(flag).iter();
         let found = assignments.find(|given| given.kernel == kernel.name && given.name == name);
         found.map(|given| given.value.as_str())
     }
 
     /// Reports each assignment that names nothing, the wrong kind of thing, or the same thing again.
-    pub(super) fn check_names(&self, system: &System, diagnostics: &mut Diagnostics) {
+    pub(super) fn check_names(&self, kernels: &[&Interface], diagnostics: &mut Diagnostics) {
         for flag in Flag::ALL {
             let assignments = self.assignments(flag);
             for (place, given) in assignments.iter().enumerate() {
-                diagnostics.recover(check_name(flag, given, &assignments[..place], system));
+                diagnostics.recover(check_name(flag, given, &assignments[..place], kernels));
             }
         }
     }
@@ -109,13 +109,13 @@ fn check_name(
     flag: Flag,
     given: &Assignment,
     earlier: &[Assignment],
-    system: &System,
+    kernels: &[&Interface],
 ) -> Result<(), Diagnostic> {
     let Assignment { kernel: kernel_name, name, .. } = given;
     let option = format!("`{} {kernel_name}.{name}`", flag.spelling());
-    let Some(kernel) = system.kernels.iter().find(|kernel| kernel.name == *kernel_name) else {
+    let Some(kernel) = kernels.iter().find(|kernel| kernel.name == *kernel_name) else {
         let message = format!("{option}: there is no kernel `{kernel_name}`");
-        let known = system.kernels.iter().map(|kernel| kernel.name.as_str());
+        let known = kernels.iter().map(|kernel| kernel.name.as_str());
         return Err(Diagnostic::error("unknown-kernel", message).suggest(kernel_name, known));
     };
     if earlier.iter().any(|other| other.kernel == *kernel_name && other.name == *name) {
@@ -139,7 +139,7 @@ fn check_name(
     Err(Diagnostic::error("wrong-argument", message).at(span, "declared here").help(fix))
 }
 
-fn declaration<'a>(kernel: &'a Kernel, name: &str) -> Option<&'a Span> {
+fn declaration<'a>(kernel: &'a Interface, name: &str) -> Option<&'a Span> {
     let arrays = kernel.arrays.iter().map(|array| (&array.name, &array.span));
     let scalars = kernel.scalars.iter().map(|scalar| (&scalar.name, &scalar.span));
     let span = arrays.chain(scalars).find(|(declared, _)| *declared == name).map(|(_, span)| span);

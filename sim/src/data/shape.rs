@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use olympus_ir::Diagnostic;
-use olympus_ir::system::{HostBuffer, Kernel, Repeat};
+use olympus_ir::system::{HostBuffer, Interface, Repeat};
 
 use super::file::DataFile;
 
 /// Refuses a file whose elements would be read in the wrong places.
-pub fn check(kernel: &Kernel, buffer: &HostBuffer, file: &DataFile) -> Result<(), Diagnostic> {
+pub fn check(kernel: &Interface, buffer: &HostBuffer, file: &DataFile) -> Result<(), Diagnostic> {
     let Some((axes, given)) = kernel.shapes.axes.get(&buffer.name).zip(given(buffer, file)) else {
         return Ok(());
     };
@@ -37,7 +37,7 @@ pub fn check(kernel: &Kernel, buffer: &HostBuffer, file: &DataFile) -> Result<()
 ///
 /// `chain_length` is the length of a series that may go on from job to job.
 pub fn check_series<'a>(
-    kernel: &Kernel,
+    kernel: &Interface,
     inputs: impl Iterator<Item = (&'a HostBuffer, &'a DataFile)>,
     chain_length: Option<u64>,
 ) -> Result<(), Diagnostic> {

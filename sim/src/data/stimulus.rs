@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use olympus_ir::element::Number;
-use olympus_ir::system::{BATCH_HEADER, HostBuffer, Kernel, Role, Scalar, ScalarScope, System};
+use olympus_ir::system::{BATCH_HEADER, HostBuffer, Interface, Role, Scalar, ScalarScope};
 use olympus_ir::{Diagnostic, Diagnostics, names};
 
 use super::file::{DataFile, MOST_BYTES};
@@ -15,7 +15,7 @@ use crate::system::Batch;
 /// What an output should hold.
 #[derive(Clone, Debug)]
 pub struct Expectation {
-    /// Its place in `Kernel::host_buffers`.
+    /// Its place in `Interface::host_buffers`.
     pub buffer: usize,
     pub file: String,
     pub bytes: Vec<u8>,
@@ -28,7 +28,7 @@ pub struct Stimulus {
     /// No file gives an input, or what an output should hold.
     pub is_made_up: bool,
     pub expectations: Vec<Expectation>,
-    /// Where outputs go, by their places in `Kernel::host_buffers`.
+    /// Where outputs go, by their places in `Interface::host_buffers`.
     pub output_files: Vec<(usize, Location)>,
 }
 
@@ -40,14 +40,14 @@ impl Stimulus {
 
     /// One for each kernel. `default_jobs` has the counts to use when nothing else gives one.
     pub fn gather(
-        system: &System,
+        kernels: &[&Interface],
         options: &DataOptions,
         seed: u64,
         default_jobs: &[u64],
     ) -> Result<Vec<Self>, Diagnostics> {
         let mut diagnostics = Diagnostics::default();
-        options.check_names(system, &mut diagnostics);
-        let given: Vec<Given> = (system.kernels.iter().zip(default_jobs))
+        options.check_names(kernels, &mut diagnostics);
+        let given: Vec<Given> = (kernels.iter().zip(default_jobs))
             .map(|(kernel, &jobs)| Given::read(kernel, options, jobs, &mut diagnostics))
             .collect();
         diagnostics.into_result()?;
@@ -57,7 +57,7 @@ impl Stimulus {
 
 /// What the options give for one kernel. Files go by their buffers' places.
 struct Given<'a> {
-    kernel: &'a Kernel,
+    kernel: &'a Interface,
     jobs: u64,
     /// The length of the files of a pipeline that takes batches.
     steps: Option<u64>,
@@ -69,16 +69,13 @@ struct Given<'a> {
 
 impl<'a> Given<'a> {
     fn read(
-        kernel: &'a Kernel,
+        kernel: &'a Interface,
         options: &DataOptions,
         default_jobs: u64,
         diagnostics: &mut Diagnostics,
     ) -> Self {
         let buffers = kernel.host_buffers();
-        let (batch, mut lengths) = (
-            kernel.pipeline().filter(|pipeline| pipeline.marked).map(|pipeline| pipeline.batch),
-            Vec::new(),
-        );
+        let (batch, mut lengths) = (kernel.batch_steps, Vec::new());
         let [inputs, expects] = [Flag::Input, Flag::Expect].map(|flag| {
             let files = buffers.iter().enumerate().filter_map(|(place, buffer)| {
                 let location = Location::new(options.value(flag, kernel, &buffer.name)?);
@@ -145,10 +142,8 @@ impl<'a> Given<'a> {
     }
 
     fn generate(&self, buffer: &HostBuffer, seed: u64) -> Vec<u8> {
-        if let Some(pipeline) =
-            self.kernel.pipeline().filter(|pipeline| pipeline.marked && buffer.name == BATCH_HEADER)
-        {
-            return batches::headers(self.jobs, pipeline.batch, self.steps);
+        if let Some(most) = self.kernel.batch_steps.filter(|_| buffer.name == BATCH_HEADER) {
+            return batches::headers(self.jobs, most, self.steps);
         }
         if let Some(value) = self.scalars.get(buffer.name.as_str()) {
             return value.repeat(self.jobs as usize);
@@ -161,7 +156,7 @@ impl<'a> Given<'a> {
 }
 
 fn read_file(
-    kernel: &Kernel,
+    kernel: &Interface,
     buffer: &HostBuffer,
     location: &Location,
 ) -> Result<DataFile, Diagnostic> {
@@ -180,7 +175,7 @@ fn read_file(
 
 /// The scalar's one value, or `None` if a file has one for each job.
 fn scalar_value(
-    kernel: &Kernel,
+    kernel: &Interface,
     scalar: &Scalar,
     options: &DataOptions,
     jobs: u64,
@@ -262,7 +257,7 @@ fn agreed_jobs<'a>(
     ))
 }
 
-fn check_size(kernel: &Kernel, jobs: u64) -> Result<(), Diagnostic> {
+fn check_size(kernel: &Interface, jobs: u64) -> Result<(), Diagnostic> {
     let buffers = kernel.host_buffers();
     let each_job =
         buffers.iter().map(|buffer| buffer.run_bytes(1) - buffer.run_bytes(0)).sum::<u64>();

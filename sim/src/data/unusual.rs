@@ -3,7 +3,7 @@
 
 use olympus_ir::Element;
 use olympus_ir::element::Number;
-use olympus_ir::system::{Kernel, Role, ScalarScope};
+use olympus_ir::system::{CoreSpec, Role, ScalarScope};
 
 use super::random;
 use super::value::{clean_spare_bits, decode, show};
@@ -32,7 +32,7 @@ struct Input<'a> {
 
 /// Variations of the one job `usual`, the most telling first. `is_made_up` says that it is random.
 pub fn unusual_jobs<'a>(
-    kernel: &'a Kernel,
+    kernel: &'a CoreSpec,
     usual: &'a Batch,
     constants: &[u64],
     is_made_up: bool,
@@ -94,7 +94,7 @@ pub fn unusual_jobs<'a>(
 }
 
 /// The arrays and the scalars that can change between two calls, with no reset between them.
-fn inputs(kernel: &Kernel) -> (Vec<Input<'_>>, Vec<Input<'_>>) {
+fn inputs(kernel: &CoreSpec) -> (Vec<Input<'_>>, Vec<Input<'_>>) {
     let buffers = kernel.host_buffers();
     let place = |name: &str| buffers.iter().position(|buffer| buffer.name == name);
     let is_started = !kernel.core.runs_freely();

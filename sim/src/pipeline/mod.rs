@@ -12,8 +12,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use olympus_ir::system::{
-    BATCH_HEADER, BATCH_READY, Dispatch, END_OF_STREAM, End, Gather, HostBuffer, Kernel, Node,
-    Pipeline, Role, ScalarScope,
+    BATCH_HEADER, BATCH_READY, Dispatch, END_OF_STREAM, End, Gather, Graph, HostBuffer, Node, Role,
+    ScalarScope,
 };
 use olympus_ir::{Diagnostic, Diagnostics};
 
@@ -27,16 +27,14 @@ use crate::verify::uncompiled;
 /// The compiled members of a pipeline.
 #[derive(Debug)]
 pub struct BarePipeline<'a> {
-    kernel: &'a Kernel,
-    pipeline: &'a Pipeline,
+    pipeline: &'a Graph,
     cores: Vec<BareCore<'a>>,
 }
 
 /// What a pipeline should make of a batch.
 #[derive(Debug)]
 pub struct PipelineRun<'a> {
-    kernel: &'a Kernel,
-    pipeline: &'a Pipeline,
+    pipeline: &'a Graph,
     /// One of each node.
     replicas: Vec<Replica<'a>>,
     /// The jobs that leave each output, be it a node's or the host's.
@@ -47,19 +45,11 @@ pub struct PipelineRun<'a> {
 }
 
 impl<'a> BarePipeline<'a> {
-    pub fn compile(
-        kernel: &'a Kernel,
-        pipeline: &'a Pipeline,
-        cache: &Path,
-    ) -> Result<Self, Diagnostic> {
+    pub fn compile(pipeline: &'a Graph, cache: &Path) -> Result<Self, Diagnostic> {
         let compile = |node: &'a Node| {
             BareCore::compile(&node.kernel, cache).map_err(|error| uncompiled(&node.kernel, &error))
         };
-        Ok(Self {
-            kernel,
-            pipeline,
-            cores: pipeline.nodes.iter().map(compile).collect::<Result<_, _>>()?,
-        })
+        Ok(Self { pipeline, cores: pipeline.nodes.iter().map(compile).collect::<Result<_, _>>()? })
     }
 
     pub fn run(
@@ -69,7 +59,6 @@ impl<'a> BarePipeline<'a> {
         max_cycles: Option<u64>,
     ) -> Result<PipelineRun<'_>, Diagnostic> {
         let mut run = PipelineRun {
-            kernel: self.kernel,
             pipeline: self.pipeline,
             replicas: Vec::new(),
             sent: self.host_inputs(batch),
@@ -88,7 +77,7 @@ impl<'a> BarePipeline<'a> {
     fn input<'b>(&self, batch: &'b Batch, name: &str) -> Option<&'b Vec<u8>> {
         Some(
             &batch.inputs
-                [self.kernel.host_buffers().iter().position(|buffer| buffer.name == name)?],
+                [self.pipeline.host_buffers().iter().position(|buffer| buffer.name == name)?],
         )
     }
 
@@ -98,7 +87,7 @@ impl<'a> BarePipeline<'a> {
             headers.map_or(!END_OF_STREAM, |all| u32::from_le_bytes(all.as_chunks().0[job]))
         };
         let inputs = self
-            .kernel
+            .pipeline
             .host_buffers()
             .into_iter()
             .zip(&batch.inputs)
@@ -135,7 +124,7 @@ impl<'a> BarePipeline<'a> {
         };
         let scalars = node.kernel.scalars_per(ScalarScope::Run).map(|scalar| {
             let place = self
-                .kernel
+                .pipeline
                 .scalars
                 .iter()
                 .position(|other| Some(&other.name) == shared(&scalar.name));
@@ -235,9 +224,9 @@ impl PipelineRun<'_> {
 
     /// The outputs as the host should find them. Where a job of `actual` has an allowed order, it is that.
     pub fn expected(&self, actual: &[Vec<u8>]) -> Vec<Vec<u8>> {
-        let buffers = self.kernel.host_buffers();
+        let buffers = self.pipeline.host_buffers();
         let mut outputs = vec![Vec::new(); buffers.len()];
-        for stream in self.kernel.streams.iter().filter(|stream| stream.role == Role::Out) {
+        for stream in self.pipeline.streams.iter().filter(|stream| stream.role == Role::Out) {
             let place = buffers
                 .iter()
                 .position(|buffer| buffer.name == stream.name)

@@ -22,7 +22,7 @@ pub struct Profile {
     pub jobs: u64,
     /// Of the longest job.
     pub latency: u64,
-    /// For each of `Kernel::arrays`.
+    /// For each of `Interface::arrays`.
     pub arrays: Vec<Observed>,
     pub graph: CompatibilityGraph,
 }

@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use olympus_ir::board::Shell;
-use olympus_ir::plan::Plan;
-use olympus_ir::system::Kernel;
+use olympus_ir::plan::{Plan, SizedKernel};
 use verilator_sys::{Design, Error, File, Model};
 
 use super::{BuiltSystem, Options, Units, harness, timeline};
@@ -68,9 +67,9 @@ pub fn of_shell_top(system: BuiltSystem, options: &Options) -> Result<Design, Er
 
 fn read_data<'a>(
     rtl: &Path,
-    kernels: impl IntoIterator<Item = &'a Kernel>,
+    kernels: impl IntoIterator<Item = &'a SizedKernel>,
 ) -> Result<Vec<File>, Error> {
-    let files = kernels.into_iter().flat_map(|kernel| &kernel.core.data_files);
+    let files = kernels.into_iter().flat_map(|kernel| kernel.files(|core| &core.data_files));
     files.map(|file| File::read(&rtl.join(CORES), &file.path)).collect()
 }
 

@@ -51,7 +51,7 @@ pub fn run_program(
     });
     let cards = cards.into_inner().expect("a push does not panic");
     let status = status.map_err(|error| cannot_run(&error))?;
-    let records = records::read(recorded.path(), &system.plan.system.kernels);
+    let records = records::read(recorded.path(), &system.plan.system.interfaces());
     Ok(ProgramResult { status, cards, records: records.map_err(|error| cannot_run(&error))? })
 }
 

@@ -75,9 +75,9 @@ pub struct Options<'a> {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Batch {
     pub jobs: u64,
-    /// Host bytes for each of `Kernel::host_buffers`; empty for one that is not loaded.
+    /// Host bytes for each of `Interface::host_buffers`; empty for one that is not loaded.
     pub inputs: Vec<Vec<u8>>,
-    /// Host bytes (`Element::encode`) for each of `Kernel::scalars_per(ScalarScope::Run)`.
+    /// Host bytes (`Element::encode`) for each of `Interface::scalars_per(ScalarScope::Run)`.
     pub scalars: Vec<Vec<u8>>,
     /// The longest job of the bare core, or 0. A core may be slower than declared without stalling.
     pub measured_latency: u64,
@@ -98,7 +98,7 @@ impl Batch {
 /// What became of one [`Batch`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BatchResult {
-    /// Host bytes for each of `Kernel::host_buffers`; empty for one that is not stored.
+    /// Host bytes for each of `Interface::host_buffers`; empty for one that is not stored.
     pub outputs: Vec<Vec<u8>>,
     /// One for each simulated unit.
     pub units: Vec<UnitResult>,

@@ -36,7 +36,7 @@ impl Array {
     }
 }
 
-/// Arrays are named by their place in [`Kernel::arrays`]. They may be the same one.
+/// Arrays are named by their place in [`Interface::arrays`]. They may be the same one.
 #[derive(Clone, Copy, Debug)]
 pub struct Pass {
     pub from: usize,

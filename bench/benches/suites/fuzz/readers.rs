@@ -54,8 +54,13 @@ fn system(folder: &Path, _: &str) -> Result<(), Diagnostics> {
 fn numpy(folder: &Path, name: &str) -> Result<(), Diagnostics> {
     let (system, _) = olympus::read::system(&folder.join("system.yaml"), "u50")?;
     let input = format!("scale.x={}", folder.join(name).display()).parse().expect("an option");
-    Stimulus::gather(&system, &DataOptions { inputs: vec![input], ..Default::default() }, 1, &[1])
-        .map(drop)
+    Stimulus::gather(
+        &system.interfaces(),
+        &DataOptions { inputs: vec![input], ..Default::default() },
+        1,
+        &[1],
+    )
+    .map(drop)
 }
 
 fn numpy_file() -> Vec<u8> {

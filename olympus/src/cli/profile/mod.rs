@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use olympus_ir::memory::Compatibility;
-use olympus_ir::system::{Kernel, Role, System};
+use olympus_ir::system::{CoreSpec, Kernel, Role, System};
 use olympus_ir::{Diagnostic, Diagnostics};
 use olympus_sim::profile::{Profile, profile};
 use serde_json::{Value, json};
@@ -76,16 +76,17 @@ pub(super) fn run(arguments: &ProfileArgs) -> Result<Outcome, Diagnostics> {
     Ok(outcome)
 }
 
-fn chosen<'s>(system: &'s System, name: Option<&str>) -> Result<Vec<&'s Kernel>, Diagnostic> {
-    let Some(name) = name else { return Ok(system.kernels.iter().collect()) };
-    let kernel = system.kernels.iter().find(|kernel| kernel.name == name).ok_or_else(|| {
+fn chosen<'s>(system: &'s System, name: Option<&str>) -> Result<Vec<&'s CoreSpec>, Diagnostic> {
+    let cores = system.kernels.iter().flat_map(Kernel::cores);
+    let Some(name) = name else { return Ok(cores.collect()) };
+    let kernel = cores.into_iter().find(|kernel| kernel.name == name).ok_or_else(|| {
         Diagnostic::error("unknown-kernel", format!("there is no kernel `{name}`"))
             .suggest(name, system.kernels.iter().map(|kernel| kernel.name.as_str()))
     })?;
     Ok(vec![kernel])
 }
 
-fn warnings(kernel: &Kernel, seen: &Profile, open_roles: &[usize]) -> Vec<Diagnostic> {
+fn warnings(kernel: &CoreSpec, seen: &Profile, open_roles: &[usize]) -> Vec<Diagnostic> {
     let (mut warnings, name) = (Vec::new(), &kernel.name);
     let varying = text::varying(kernel, seen);
     if !varying.is_empty() {
@@ -132,7 +133,7 @@ fn edge_type(kind: Compatibility) -> &'static str {
     }
 }
 
-fn to_json(kernel: &Kernel, seen: &Profile) -> Value {
+fn to_json(kernel: &CoreSpec, seen: &Profile) -> Value {
     let arrays = kernel.arrays.iter().zip(&seen.arrays).map(|(array, seen)| {
         json!({
             "name": array.name,

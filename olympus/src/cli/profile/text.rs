@@ -2,14 +2,14 @@
 
 use std::fmt::Write;
 
-use olympus_ir::system::{Array, Kernel, Role};
+use olympus_ir::system::{Array, CoreSpec, Role};
 use olympus_ir::yaml::scalar;
 use olympus_sim::profile::{Activity, Observed, Profile};
 
 use super::edge_type;
 use crate::cli::table::{counted, table};
 
-pub fn graph_file(kernel: &Kernel, seen: &Profile) -> String {
+pub fn graph_file(kernel: &CoreSpec, seen: &Profile) -> String {
     let (name, jobs, latency) = (&kernel.name, counted(seen.jobs, "job"), seen.latency);
     let mut text = format!(
         "# The kernel `{name}`, as observed in {jobs}. This graph is observed, not proved: other data\n\
@@ -56,7 +56,7 @@ pub fn graph_file(kernel: &Kernel, seen: &Profile) -> String {
 }
 
 /// The arrays whose accesses differed between jobs.
-pub fn varying<'k>(kernel: &'k Kernel, seen: &Profile) -> Vec<&'k str> {
+pub fn varying<'k>(kernel: &'k CoreSpec, seen: &Profile) -> Vec<&'k str> {
     let arrays = kernel.arrays.iter().zip(&seen.arrays);
     arrays.filter(|(_, seen)| seen.depends_on_data).map(|(array, _)| array.name.as_str()).collect()
 }

@@ -158,7 +158,7 @@ impl Verifier<'_> {
         let path = self.work.join(file.path);
         std::fs::write(&path, file.contents).map_err(|error| unwritable(&path, &error))?;
         let (system, _) = read::system(&path, &self.board.name)?;
-        plan::plan(system, self.board.clone(), plan::Options { clock_mhz: None, sharing: true })
+        plan::plan(&system, &self.board, plan::Options { clock_mhz: None, sharing: true })
     }
 
     /// Runs the test with `blocks` on the device: in `shared`, or else in a system of their own.

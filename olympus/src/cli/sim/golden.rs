@@ -1,7 +1,7 @@
 //! The data of a simulation that passed, kept for the example program to check a card against.
 
 use olympus_ir::OutputFile;
-use olympus_ir::system::{Kernel, ScalarScope};
+use olympus_ir::system::{Interface, ScalarScope};
 
 use super::report::{KernelReport, Report};
 
@@ -17,7 +17,7 @@ pub fn files(report: &Report) -> Vec<OutputFile> {
 }
 
 /// Where [`files`] puts those of `kernel`.
-pub fn paths(kernel: &Kernel) -> Vec<String> {
+pub fn paths(kernel: &Interface) -> Vec<String> {
     let mut names = vec![JOBS.to_owned()];
     for buffer in kernel.host_buffers() {
         names.extend(buffer.role.is_loaded().then(|| format!("{}.in", buffer.name)));

@@ -32,7 +32,7 @@ pub fn make_room(arguments: &SimArgs, built: &Built) -> Result<(), Diagnostics> 
     }
     let (folder, plan) = (&built.folder, &built.plan);
     let page = Vec::from_iter(has_report(plan).then(|| emit::report::PATH.to_owned()));
-    let data = plan.system.kernels.iter().flat_map(golden::paths).collect();
+    let data = plan.system.interfaces().into_iter().flat_map(golden::paths).collect();
     let mut errors = Diagnostics::default();
     for (part, paths) in [(FOLDER, page), (GOLDEN, data)] {
         set_aside_unlisted(folder, part, &paths)?;

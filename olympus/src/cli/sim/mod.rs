@@ -80,7 +80,12 @@ fn gather_data(arguments: &SimArgs, plan: &Plan) -> Result<Vec<Stimulus>, Diagno
 fn stimuli(arguments: &SimArgs, plan: &Plan) -> Result<Vec<Stimulus>, Diagnostics> {
     let units = arguments.card_options().units;
     let jobs: Vec<u64> = plan.kernels.iter().map(|kernel| default_jobs(kernel, units)).collect();
-    Stimulus::gather(&plan.system, &arguments.data_options(), arguments.data.seed, &jobs)
+    Stimulus::gather(
+        &plan.system.interfaces(),
+        &arguments.data_options(),
+        arguments.data.seed,
+        &jobs,
+    )
 }
 
 /// Enough to use each buffer set twice, when the driver splits them by the units' speeds.

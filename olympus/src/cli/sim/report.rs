@@ -1,7 +1,6 @@
 //! The verdict of a simulation, for people and as JSON.
 
-use olympus_ir::plan::{KernelPlan, Plan};
-use olympus_ir::system::Kernel;
+use olympus_ir::plan::{KernelPlan, Plan, SizedKernel};
 use olympus_ir::{Diagnostic, Diagnostics};
 use olympus_sim::data::Stimulus;
 use olympus_sim::system::{LinkResult, UnitResult};
@@ -23,7 +22,7 @@ pub struct Report<'a> {
 
 pub struct KernelReport<'a> {
     plan: &'a Plan,
-    pub kernel: &'a Kernel,
+    pub kernel: &'a SizedKernel,
     kernel_plan: &'a KernelPlan,
     pub stimulus: &'a Stimulus,
     pub verdict: &'a KernelVerdict,
@@ -136,7 +135,7 @@ impl KernelReport<'_> {
     }
 
     fn warnings(&self, arguments: &SimArgs) -> Vec<Diagnostic> {
-        let (name, declared) = (&self.kernel.name, self.kernel.core.latency);
+        let (name, declared) = (&self.kernel.name, self.kernel.job_cycles());
         let slow =
             self.verdict.measured_latency.filter(|&measured| measured > declared).map(|measured| {
                 Diagnostic::warning("latency", format!("a job of `{name}` took {measured} cycles"))
@@ -174,7 +173,7 @@ impl KernelReport<'_> {
             ]
         });
         let latency = self.verdict.measured_latency.map(|measured| {
-            let declared = grouped(self.kernel.core.latency);
+            let declared = grouped(self.kernel.job_cycles());
             vec!["latency".into(), format!("{} measured, {declared} declared", grouped(measured))]
         });
         let rows: Vec<_> =

@@ -8,8 +8,7 @@ use std::collections::BTreeSet;
 use olympus_ir::OutputFile;
 use olympus_ir::board::Shell;
 use olympus_ir::component::{AxiMaster, Component, ComponentFile, FileKind, Interface, Protocol};
-use olympus_ir::plan::{BusInterface, BusKind, Plan, UnitDesign};
-use olympus_ir::system::Kernel;
+use olympus_ir::plan::{BusInterface, BusKind, Plan, SizedKernel, UnitDesign};
 
 pub use self::top::shell_top;
 
@@ -24,7 +23,7 @@ pub fn tops(plan: &Plan) -> Vec<Component> {
     }
 }
 
-pub fn unit(plan: &Plan, kernel: &Kernel, design: &UnitDesign) -> Component {
+pub fn unit(plan: &Plan, kernel: &SizedKernel, design: &UnitDesign) -> Component {
     let interface = |bus: BusInterface| {
         let protocol = protocol(kernel, design, &bus);
         Interface { name: bus.name, protocol, signals: bus.signals }
@@ -38,12 +37,12 @@ pub fn unit(plan: &Plan, kernel: &Kernel, design: &UnitDesign) -> Component {
         interfaces: design.interfaces().into_iter().map(interface).collect(),
         plain_ports: Vec::new(),
         files: files([kernel], super::rtl::sources_of(plan, kernel, design)),
-        vendor_ip: kernel.core.vendor_ip.clone(),
+        vendor_ip: kernel.vendor_ip().into_iter().cloned().collect(),
         is_vitis_kernel: true,
     }
 }
 
-fn protocol(kernel: &Kernel, design: &UnitDesign, bus: &BusInterface) -> Protocol {
+fn protocol(kernel: &SizedKernel, design: &UnitDesign, bus: &BusInterface) -> Protocol {
     match bus.kind {
         BusKind::Clock => Protocol::Clock,
         BusKind::Reset => Protocol::ResetLow,
@@ -64,7 +63,7 @@ fn protocol(kernel: &Kernel, design: &UnitDesign, bus: &BusInterface) -> Protoco
 
 /// What the cores load, and then the `sources`. No file appears twice.
 pub fn files<'a>(
-    kernels: impl IntoIterator<Item = &'a Kernel>,
+    kernels: impl IntoIterator<Item = &'a SizedKernel>,
     sources: Vec<String>,
 ) -> Vec<ComponentFile> {
     let of_core = |file: &OutputFile| ComponentFile {
@@ -72,8 +71,8 @@ pub fn files<'a>(
         kind: FileKind::Data,
     };
     let mut files = Vec::new();
-    for core in kernels.into_iter().map(|kernel| &kernel.core) {
-        files.extend(core.data_files.iter().map(of_core));
+    for kernel in kernels {
+        files.extend(kernel.files(|core| &core.data_files).into_iter().map(of_core));
     }
     let mut seen: BTreeSet<String> = sources.iter().cloned().collect();
     files.retain(|file| seen.insert(file.path.clone()));

@@ -8,11 +8,11 @@ use olympus_ir::component::FieldAccess::{
 use olympus_ir::component::{Field, Register, RegisterMap};
 use olympus_ir::plan::{Master, UnitDesign};
 use olympus_ir::registers::{self, Argument, ArgumentKind, Counter, RunError, StatusWord};
-use olympus_ir::system::Kernel;
+use olympus_ir::system::Interface;
 
 const WORD_BITS: u32 = RegisterMap::DATA_BITS;
 
-pub fn map(kernel: &Kernel, design: &UnitDesign) -> RegisterMap {
+pub fn map(kernel: &Interface, design: &UnitDesign) -> RegisterMap {
     let arguments = registers::arguments(kernel);
     let mut all = control_block();
     all.extend(arguments.iter().map(|each| argument(kernel, design, each)));
@@ -79,7 +79,7 @@ pub fn control_block() -> Vec<Register> {
     ]
 }
 
-fn argument(kernel: &Kernel, design: &UnitDesign, argument: &Argument) -> Register {
+fn argument(kernel: &Interface, design: &UnitDesign, argument: &Argument) -> Register {
     let bits = 8 * argument.bytes;
     let description = match argument.kind {
         ArgumentKind::Status => "The address of the status record, written as a run ends.",
@@ -102,7 +102,7 @@ fn argument(kernel: &Kernel, design: &UnitDesign, argument: &Argument) -> Regist
     }
 }
 
-fn status_window(kernel: &Kernel) -> impl Iterator<Item = Register> {
+fn status_window(kernel: &Interface) -> impl Iterator<Item = Register> {
     let words = [
         (StatusWord::Magic, "magic", "The letters OLYM."),
         (StatusWord::PlanId, "plan_id", "Identifies the plan that the unit was built from."),

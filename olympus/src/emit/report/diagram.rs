@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use olympus_ir::memory::BankPlan;
-use olympus_ir::plan::{KernelPlan, Plan, Unit, UnitDesign};
-use olympus_ir::system::{Kernel, Role};
+use olympus_ir::plan::{KernelPlan, Plan, SizedKernel, Unit, UnitDesign};
+use olympus_ir::system::Role;
 
 use super::Part;
 use crate::cli::table::counted;
@@ -104,7 +104,7 @@ fn card(plan: &Plan) -> Element {
 }
 
 /// From left to right: masters, a mover for each host buffer, buffer sets, the crossbar, and cores.
-fn unit(kernel: &Kernel, design: &UnitDesign, core_colour: &str) -> Element {
+fn unit(kernel: &SizedKernel, design: &UnitDesign, core_colour: &str) -> Element {
     let buffers = kernel.host_buffers();
     let mut order: Vec<usize> = (0..buffers.len()).collect();
     let goes_to_cores = |&index: &usize| {
@@ -115,7 +115,7 @@ fn unit(kernel: &Kernel, design: &UnitDesign, core_colour: &str) -> Element {
     let pitch = BOX_HEIGHT + GAP;
     let rows = order
         .len()
-        .max(direct + usize::from(!kernel.core.runs_freely()))
+        .max(direct + usize::from(kernel.is_scheduled()))
         .max(design.masters.len())
         .max(2);
     let column = |x: f64, width: f64, rows: Range<usize>| Area {
@@ -163,7 +163,7 @@ fn unit(kernel: &Kernel, design: &UnitDesign, core_colour: &str) -> Element {
     let ram = |plan: &BankPlan| {
         super::memories::ram(plan).map(|ram| format!("{ram} each")).unwrap_or_default()
     };
-    if !kernel.core.runs_freely() {
+    if kernel.is_scheduled() {
         let sets = counted(design.buffer_sets.into(), "buffer set");
         items.extend(block(
             column(500.0, 200.0, direct..rows),
@@ -180,7 +180,7 @@ fn unit(kernel: &Kernel, design: &UnitDesign, core_colour: &str) -> Element {
     items.extend(block(
         column(880.0, WIDTH - 881.0, 0..rows),
         core_colour,
-        &[&cores, &kernel.core.top, &ram(&design.memories.per_core)],
+        &[&cores, kernel.copied_name(), &ram(&design.memories.per_core)],
     ));
     svg::picture(WIDTH, rows as f64 * pitch + GAP, &format!("Inside {}", design.top))
         .children(items)

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use olympus_ir::memory::{BankPlan, Compatibility};
-use olympus_ir::plan::Plan;
-use olympus_ir::system::{Array, Kernel, Role};
+use olympus_ir::plan::{Plan, SizedKernel};
+use olympus_ir::system::{Array, CoreSpec, Role};
 
 use super::Part;
 use crate::emit::bank_map;
@@ -17,16 +17,19 @@ const ROW: f64 = 18.0;
 pub fn parts(plan: &Plan) -> Vec<Part> {
     let mut parts = Vec::new();
     for (kernel, planned) in plan.kernels() {
-        if kernel.arrays.is_empty() {
-            parts.push(Part::Text(format!("{} has no arrays outside its cores.", kernel.name)));
-            continue;
-        }
+        let kernel = match kernel {
+            SizedKernel::Core(spec) if !spec.arrays.is_empty() => spec,
+            _ => {
+                parts.push(Part::Text(format!("{} has no arrays outside its cores.", kernel.name)));
+                continue;
+            }
+        };
         parts.extend([
             Part::Heading(format!("Lifetimes in {}", kernel.name)),
             Part::Picture(lifetimes(kernel)),
         ]);
         // Without stages, the order of the arrays' lives within the call is not known.
-        if kernel.stages.is_empty() && kernel.graph.edges().next().is_some() {
+        if kernel.stages.is_empty() && kernel.compatibility.edges().next().is_some() {
             parts.push(Part::Table(
                 &["Array", "Never live with", "Never read or written with"],
                 edges(kernel),
@@ -68,14 +71,14 @@ pub fn ram(plan: &BankPlan) -> Option<String> {
 }
 
 /// The parts of a partitioned array have its name and more, and they take its colour.
-fn colour_of(kernel: &Kernel, name: &str) -> usize {
+fn colour_of(kernel: &CoreSpec, name: &str) -> usize {
     let owners =
         kernel.arrays.iter().enumerate().filter(|(_, array)| name.starts_with(&array.name));
     owners.max_by_key(|(_, array)| array.name.len()).map_or(kernel.arrays.len(), |(index, _)| index)
 }
 
 /// The phases in which `array` is live. Loading is the first, and storing the last.
-fn life(kernel: &Kernel, array: &Array, phases: usize) -> Range<usize> {
+fn life(kernel: &CoreSpec, array: &Array, phases: usize) -> Range<usize> {
     let touches = |stage: &Vec<String>| stage.contains(&array.name);
     let (first, last) =
         (kernel.stages.iter().position(touches), kernel.stages.iter().rposition(touches));
@@ -85,7 +88,7 @@ fn life(kernel: &Kernel, array: &Array, phases: usize) -> Range<usize> {
     start..if outlives { phases } else { last.map_or(phases - 1, |last| last + 2) }
 }
 
-fn lifetimes(kernel: &Kernel) -> Element {
+fn lifetimes(kernel: &CoreSpec) -> Element {
     let mut phases: Vec<String> =
         (1..=kernel.stages.len()).map(|stage| format!("stage {stage}")).collect();
     if phases.is_empty() {
@@ -121,14 +124,14 @@ fn lifetimes(kernel: &Kernel) -> Element {
     svg::picture(WIDTH, height, "Lifetimes").children(items)
 }
 
-fn edges(kernel: &Kernel) -> Vec<Vec<String>> {
+fn edges(kernel: &CoreSpec) -> Vec<Vec<String>> {
     let row = |(index, array): (usize, &Array)| {
         let partners = |kind| {
             let joined = kernel
                 .arrays
                 .iter()
                 .enumerate()
-                .filter(|&(other, _)| kernel.graph.between(index, other) == Some(kind));
+                .filter(|&(other, _)| kernel.compatibility.between(index, other) == Some(kind));
             joined.map(|(_, other)| other.name.as_str()).collect::<Vec<_>>().join(", ")
         };
         vec![array.name.clone(), partners(Compatibility::Words), partners(Compatibility::Ports)]

@@ -9,12 +9,11 @@ mod usage;
 
 use askama::Template;
 use olympus_ir::OutputFile;
-use olympus_ir::plan::Plan;
+use olympus_ir::plan::{Plan, totals};
 use olympus_sim::system::UnitResult;
 
 use super::xml::Element;
 use crate::cli::table::{grouped, rate};
-use crate::plan::totals;
 
 pub const PATH: &str = "report.html";
 /// The report with a simulation's results. It lies apart, so that `build --check` still passes.
@@ -80,7 +79,7 @@ fn summary(plan: &Plan, simulation: Option<&Simulation>) -> Vec<Part> {
             planned.units.len().to_string(),
             totals::over_units(planned, |design| design.cores).to_string(),
             totals::over_units(planned, |design| design.buffer_sets).to_string(),
-            grouped(kernel.core.latency),
+            grouped(kernel.job_cycles()),
             rate(planned.jobs_per_second),
             planned.limited_by.description().to_string(),
         ]

@@ -2,14 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use olympus_ir::plan::{KernelPlan, Plan};
-use olympus_ir::system::Kernel;
+use olympus_ir::plan::{KernelPlan, Plan, SizedKernel, totals};
 
 use super::Part;
 use crate::cli::table::{grouped, rate};
 use crate::emit::svg::{self, Area, FAINT, INK, RULE, brief, short};
 use crate::emit::xml::Element;
-use crate::plan::totals;
 
 const FIELD: Area = Area { x: 60.0, y: 24.0, width: 620.0, height: 220.0 };
 const ROOF: &str = "#1769aa";
@@ -24,7 +22,7 @@ struct Roofs {
 }
 
 impl Roofs {
-    fn new(plan: &Plan, kernel: &Kernel, planned: &KernelPlan) -> Self {
+    fn new(plan: &Plan, kernel: &SizedKernel, planned: &KernelPlan) -> Self {
         let hertz = plan.clock_mhz * 1e6;
         // A port reads and writes at once, and a channel's figure covers both.
         let mut ports = BTreeMap::new();
@@ -43,7 +41,7 @@ impl Roofs {
         });
         let cores = totals::over_units(planned, |design| design.cores);
         Self {
-            compute: f64::from(cores) * hertz / kernel.core.latency.max(1) as f64,
+            compute: f64::from(cores) * hertz / kernel.job_cycles().max(1) as f64,
             bandwidth: of_memories.sum(),
             bytes_per_job: planned.designs[0].timing.bytes_per_job as f64,
             planned: planned.jobs_per_second,

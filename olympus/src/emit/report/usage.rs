@@ -18,7 +18,7 @@ pub fn parts(plan: &Plan) -> Vec<Part> {
 }
 
 fn bars(plan: &Plan) -> Element {
-    let ceilings = crate::plan::ceilings(&plan.system, &plan.board);
+    let ceilings = plan.system.ceilings(&plan.board);
     let (mut items, mut y) = (Vec::new(), 4.0);
     for (slr, available) in plan.board.slrs.iter().enumerate() {
         let of_kernel = |kernel: &KernelPlan| -> Resources {

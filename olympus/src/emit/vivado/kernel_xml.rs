@@ -3,11 +3,11 @@
 use olympus_ir::ElementType;
 use olympus_ir::component::{Component, Interface, Protocol, Register, RegisterMap};
 use olympus_ir::registers::{self, Argument, ArgumentKind};
-use olympus_ir::system::Kernel;
+use olympus_ir::system;
 
 use crate::emit::xml::Element;
 
-pub fn document(component: &Component, kernel: &Kernel) -> Vec<u8> {
+pub fn document(component: &Component, kernel: &system::Interface) -> Vec<u8> {
     let description = Element::new("kernel")
         .attribute("name", &component.name)
         .attribute("language", "ip_c")
@@ -44,7 +44,7 @@ fn port(interface: &Interface) -> Option<Element> {
 }
 
 /// Each register that holds an argument, in order of offset, which is the order of their indices.
-fn arguments(component: &Component, kernel: &Kernel) -> Vec<Element> {
+fn arguments(component: &Component, kernel: &system::Interface) -> Vec<Element> {
     let arguments = registers::arguments(kernel);
     let registers = component
         .register_maps()
@@ -70,7 +70,7 @@ fn argument(control: &Interface, register: &Register, id: usize) -> Element {
 }
 
 /// A type of exactly the argument's size.
-fn c_type(kernel: &Kernel, argument: &Argument) -> String {
+fn c_type(kernel: &system::Interface, argument: &Argument) -> String {
     let kind = match argument.kind {
         ArgumentKind::Status | ArgumentKind::Buffer(_) => return "void*".to_owned(),
         ArgumentKind::Jobs | ArgumentKind::Transfer | ArgumentKind::Key(_) => ElementType::Uint,

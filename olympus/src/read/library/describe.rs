@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use olympus_ir::system::Kernel;
+use olympus_ir::system::CoreSpec;
 use olympus_ir::{Diagnostics, Source, yaml};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
@@ -22,7 +22,7 @@ pub struct Described {
     pub page: String,
     pub parameters: Vec<DescribedParameter>,
     /// For the parameters' values.
-    pub kernel: Kernel,
+    pub kernel: CoreSpec,
 }
 
 #[derive(Debug, Serialize)]

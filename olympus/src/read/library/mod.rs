@@ -15,7 +15,7 @@ mod wrapper;
 use std::sync::Arc;
 
 use olympus_ir::netlist::Module;
-use olympus_ir::system::{Kernel, Mark, ScalarScope};
+use olympus_ir::system::{CoreSpec, Mark, ScalarScope};
 use olympus_ir::{Diagnostic, Source};
 use serde::de::IgnoredAny;
 
@@ -44,7 +44,7 @@ pub fn check(
     entry: &KernelEntry,
     catalogue: &Catalogue,
     copies: &mut Copies,
-) -> Option<Kernel> {
+) -> Option<CoreSpec> {
     match (&entry.ip, entry.parameters.0.first()) {
         (Some(ip), _) => {
             let kernel = instantiate(cx, entry, ip, &open(cx, catalogue, ip)?, copies)?;
@@ -81,7 +81,7 @@ fn instantiate(
     ip: &Text,
     opened: &Opened,
     copies: &mut Copies,
-) -> Option<Kernel> {
+) -> Option<CoreSpec> {
     let (name, alone) = (names::checked(cx, &entry.name), refuse_core_keys(cx, entry, ip));
     let values = parameters::resolve(cx, entry, &opened.descriptor, &opened.source)?;
     let (mut core, filled) = cx.recover(descriptor::core(&opened.source, &values))?;
@@ -99,13 +99,13 @@ fn instantiate(
     cx.in_file(opened.source.clone(), |cx| {
         shapes::adopt(cx, &opened.descriptor, entry, &mut kernel)
     })?;
-    kernel.span = cx.span(&entry.name);
-    kernel.pins = super::goal::of_kernel(cx, entry, kernel.stateful);
+    kernel.interface.span = cx.span(&entry.name);
+    kernel.interface.pins = super::goal::of_kernel(cx, entry, kernel.stateful);
     names::check_distinct(cx, entry.scalars.iter().map(|scalar| &scalar.name));
     all(entry.scalars.iter().map(|scalar| adjust_scalar(cx, &mut kernel, scalar)))?;
     if let Some(text) = &entry.monitors {
         kernel.monitors = cx.flag(Some(text))?;
-        if kernel.monitors && kernel.graph.edges().next().is_none() {
+        if kernel.monitors && kernel.compatibility.edges().next().is_none() {
             ineffective::without_graph(cx, text);
         }
     }
@@ -208,9 +208,10 @@ fn refuse_core_keys(cx: &Context, entry: &KernelEntry, ip: &Text) -> Option<()> 
 }
 
 /// A system file may change a scalar's `default` and `per`.
-fn adjust_scalar(cx: &Context, kernel: &mut Kernel, entry: &ScalarEntry) -> Option<()> {
+fn adjust_scalar(cx: &Context, kernel: &mut CoreSpec, entry: &ScalarEntry) -> Option<()> {
     let (name, span) = (&entry.name.value, cx.span(&entry.name));
-    let Some(scalar) = kernel.scalars.iter_mut().find(|scalar| scalar.name == *name) else {
+    let Some(scalar) = kernel.interface.scalars.iter_mut().find(|scalar| scalar.name == *name)
+    else {
         let error = Diagnostic::error("unknown-scalar", format!("there is no scalar `{name}`"));
         let known = kernel.scalars.iter().map(|scalar| scalar.name.as_str());
         return cx.fail(error.at(&span, "").suggest(name, known));

@@ -1,6 +1,6 @@
 //! What a descriptor says about the shapes of its kernel's data.
 
-use olympus_ir::system::{Chain, Kernel, Role, Scalar};
+use olympus_ir::system::{Chain, CoreSpec, Role, Scalar};
 use olympus_ir::{Diagnostic, ElementType};
 
 use super::descriptor::Descriptor;
@@ -12,11 +12,11 @@ pub fn adopt<Core>(
     cx: &Context,
     descriptor: &Descriptor<Core>,
     entry: &KernelEntry,
-    kernel: &mut Kernel,
+    kernel: &mut CoreSpec,
 ) -> Option<()> {
     let series = all(descriptor.series.iter().map(|name| series(cx, kernel, name)))?;
-    kernel.shapes.are_exact = descriptor.exact_shapes || !series.is_empty();
-    kernel.shapes.series = series;
+    kernel.interface.shapes.are_exact = descriptor.exact_shapes || !series.is_empty();
+    kernel.interface.shapes.series = series;
     let Some(name) = &descriptor.chained_by else { return Some(()) };
     if !kernel.scalars.iter().any(|scalar| scalar.name == name.value && can_count(scalar)) {
         let message = format!("`{}` cannot hold the length of a series", name.value);
@@ -25,12 +25,12 @@ pub fn adopt<Core>(
     }
     let mut adjusted = entry.scalars.iter().filter(|scalar| scalar.name.value == name.value);
     let default_is_per_job = adjusted.all(|scalar| scalar.default.is_none());
-    kernel.shapes.chain =
+    kernel.interface.shapes.chain =
         kernel.stateful.then(|| Chain { scalar: name.value.clone(), default_is_per_job });
     Some(())
 }
 
-fn series(cx: &Context, kernel: &Kernel, name: &Text) -> Option<String> {
+fn series(cx: &Context, kernel: &CoreSpec, name: &Text) -> Option<String> {
     let buffers = kernel.host_buffers();
     let inputs = buffers.iter().filter(|buffer| matches!(buffer.role, Role::In | Role::Inout));
     let known = inputs.map(|input| input.name.as_str());

@@ -2,14 +2,19 @@
 
 use olympus_ir::netlist::{Expr, Instance, Parameter};
 use olympus_ir::registers::GUARD_NUMBER_BITS;
-use olympus_ir::system::Kernel;
+use olympus_ir::system::CoreSpec;
 
 use super::Top;
 use super::core_guards::BREACHES;
 
 /// Listens to the guards of `instance`, a core or a replica of `kernel`. They are numbered from
 /// `first`.
-pub(super) fn hear(top: &mut Top<'_>, kernel: &Kernel, first: u32, instance: Instance) -> Instance {
+pub(super) fn hear(
+    top: &mut Top<'_>,
+    kernel: &CoreSpec,
+    first: u32,
+    instance: Instance,
+) -> Instance {
     let count = kernel.guards().len() as u32;
     if count == 0 {
         return instance;
@@ -29,12 +34,12 @@ pub(super) fn pass_on(top: &mut Top<'_>) {
 }
 
 /// Whether a guard has fired in this run, and the number of the first.
-pub(super) fn first(top: &mut Top<'_>, clear: &Expr) -> [Expr; 2] {
+pub(super) fn first(top: &mut Top<'_>, clear: &Expr, guards: &[(u32, String)]) -> [Expr; 2] {
     let heard = std::mem::take(&mut top.breaches);
     if heard.is_empty() {
         return [Expr::zeros(1), Expr::zeros(GUARD_NUMBER_BITS)];
     }
-    for (number, meaning) in top.context.kernel.numbered_guards() {
+    for (number, meaning) in guards {
         top.module.comment(format!("Guard {number}: {meaning}"));
     }
     let numbers = heard.iter().flat_map(|(&first, all)| first..first + all.width());

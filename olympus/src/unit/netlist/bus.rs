@@ -34,7 +34,7 @@ pub(super) fn declare_read_data(top: &mut Top<'_>) {
     let readers = top.context.flows.iter().filter(|flow| flow.motion.reads_host());
     let mut read: BTreeSet<usize> =
         readers.map(|flow| design.transfers[flow.index].master).collect();
-    read.extend((top.context.kernel.state_bytes() > 0).then_some(0));
+    read.extend((top.context.work.state_bytes > 0).then_some(0));
     for master in read.into_iter().map(|index| &design.masters[index]) {
         top.module.wire(read_data(master), master.data_bits);
     }

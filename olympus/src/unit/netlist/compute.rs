@@ -3,15 +3,14 @@
 use olympus_ir::memory::PortSignal;
 use olympus_ir::netlist::{Direction, Expr, Instance};
 use olympus_ir::registers::{ArgumentKind, SUSPECT_BITS};
-use olympus_ir::system::ScalarScope;
+use olympus_ir::system::{CoreSpec, ScalarScope};
 
-use super::Top;
 use super::control::Control;
-use super::free_running;
 use super::link::{Link, scalar_field};
 use super::movers::Movers;
 use super::set::mover_ports;
 use super::streams::{self, Call};
+use super::{Top, free_running};
 use crate::unit::flow::{self, Motion};
 use crate::unit::waits::WaitKind;
 
@@ -23,9 +22,15 @@ struct CoreControl {
     uses: Expr,
 }
 
-pub(super) fn build(top: &mut Top<'_>, control: &Control, link: &Link, movers: &Movers) {
-    if top.context.kernel.core.runs_freely() {
-        free_running::build(top, control, movers);
+pub(super) fn build(
+    top: &mut Top<'_>,
+    control: &Control,
+    kernel: &CoreSpec,
+    link: &Link,
+    movers: &Movers,
+) {
+    if kernel.core.runs_freely() {
+        free_running::core(top, control, kernel, movers);
         return;
     }
     let design = top.context.design;
@@ -57,7 +62,7 @@ pub(super) fn build(top: &mut Top<'_>, control: &Control, link: &Link, movers: &
     };
     top.module.section("Cores");
     for number in 0..design.cores {
-        let instance = join_link(core(top, control, &cores, number), &sides[0], number);
+        let instance = join_link(core(top, control, kernel, &cores, number), &sides[0], number);
         top.module.instantiate(join_movers(top, instance, movers, None));
     }
     top.module.section("Buffer sets");
@@ -139,7 +144,13 @@ fn hand_back_at_once(top: &mut Top<'_>, control: &Control) -> Expr {
     any
 }
 
-fn core(top: &mut Top<'_>, control: &Control, cores: &CoreControl, number: u32) -> Instance {
+fn core(
+    top: &mut Top<'_>,
+    control: &Control,
+    kernel: &CoreSpec,
+    cores: &CoreControl,
+    number: u32,
+) -> Instance {
     let reach = top.context.reach();
     let busy = cores.uses.slice(number * reach, reach).any();
     let name = top.context.module_name("core");
@@ -150,19 +161,19 @@ fn core(top: &mut Top<'_>, control: &Control, cores: &CoreControl, number: u32) 
         .connect("done", &cores.done.bit(number))
         .connect("busy", &busy);
     top.waits.insert(WaitKind::CoreDone(number), busy);
-    if !top.context.kernel.monitored().is_empty() {
+    if !kernel.monitored().is_empty() {
         let suspects = top.module.wire(format!("core{number}_suspects"), SUSPECT_BITS);
         instance = instance.connect("suspects", &suspects);
         top.suspects.push(suspects);
     }
-    for (index, scalar) in top.context.kernel.scalars.iter().enumerate() {
+    for (index, scalar) in kernel.scalars.iter().enumerate() {
         if scalar.per == ScalarScope::Run {
             let value = control.argument(ArgumentKind::Scalar(index));
             instance = instance.connect(scalar_field(scalar), value);
         }
     }
-    let instance = super::breaches::hear(top, top.context.kernel, 0, instance);
-    streams::connect_core(top.context.kernel, instance)
+    let instance = super::breaches::hear(top, kernel, 0, instance);
+    streams::connect_core(kernel, instance)
 }
 
 /// Connects the movers of buffer set `set`, or with `None` those of a core's constants.

@@ -46,6 +46,14 @@ pub struct Control {
     waits: Expr,
 }
 
+/// What the run control must know of the cores.
+pub struct Supervised {
+    /// The number of each guard, and its meaning.
+    pub guards: Vec<(u32, String)>,
+    /// How long the cores must stay in reset.
+    pub wipe_cycles: u64,
+}
+
 /// The outputs of `olympus_transfer_limits`.
 #[derive(Clone)]
 pub struct TransferLimits {
@@ -206,6 +214,7 @@ impl Control {
         movers: &Movers,
         bus: &BusNets,
         vault: Option<&Vault>,
+        supervised: &Supervised,
     ) {
         let design = top.context.design;
         let is_misaligned = |kind, bytes: u32| self.argument(kind).slice(0, bytes.ilog2());
@@ -233,11 +242,12 @@ impl Control {
             Some(vault) => vault.intercept(top, &self, &bus.read_error),
             None => [bus.read_error.clone(), self.status.clone()],
         };
-        let [guard_fired, guard_number] = super::breaches::first(top, &self.clear);
+        let [guard_fired, guard_number] =
+            super::breaches::first(top, &self.clear, &supervised.guards);
         let plan_id = Parameter::Bits(Expr::literal(32, top.context.plan.id));
         let instance: Instance = (top.block("olympus_run_control", "u_run", &self.reset))
             .parameter_as("PLAN_ID", plan_id)
-            .parameter("WIPE_CYCLES", super::wipe::cycles(top.context.kernel, design))
+            .parameter("WIPE_CYCLES", supervised.wipe_cycles)
             .connect("start", &self.start)
             .connect("stop", &self.stop)
             .connect("idle", &self.idle)

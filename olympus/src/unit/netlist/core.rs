@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use olympus_ir::memory::MemoryArray;
 use olympus_ir::netlist::{Direction, Expr, Instance, Module};
-use olympus_ir::system::{Control, Core, ScalarScope};
+use olympus_ir::system::{Control, Core, CoreSpec, ScalarScope};
 
 use super::Context;
 use super::core_guards::Watch;
@@ -15,9 +15,8 @@ use super::storage::{Nets, Storage, net};
 use crate::unit::flow::Motion;
 use crate::unit::memories::{external, travels_with_job};
 
-pub(super) fn module(context: Context<'_>, link: &Link) -> Module {
-    let Context { kernel, design, .. } = context;
-    let core = &kernel.core;
+pub(super) fn module(context: Context<'_>, kernel: &CoreSpec, link: &Link) -> Module {
+    let (design, core) = (context.design, &kernel.core);
     let purpose = format!("One copy of {}, with the memories that it does not share.", core.top);
     let mut module = Module::new(context.module_name("core"), context.header(&purpose));
     let (clock, reset) = (module.input("clk", 1), module.input("rst", 1));
@@ -67,7 +66,7 @@ pub(super) fn module(context: Context<'_>, link: &Link) -> Module {
     let Wiring { mut module, instance, mut nets, .. } = wiring;
     module.section("The core");
     module.instantiate(instance);
-    super::wipe::insert(context, &mut module, &mut nets);
+    super::wipe::insert(kernel, design, &mut module, &mut nets);
     let mut storage = Storage::new(&mut module, &mut nets);
     for array in kernel.arrays.iter().filter(|array| !travels_with_job(array)) {
         storage.hold(array);

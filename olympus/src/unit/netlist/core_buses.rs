@@ -4,7 +4,7 @@
 
 use olympus_ir::memory::PortSignal;
 use olympus_ir::netlist::{Expr, Instance};
-use olympus_ir::system::{Bus, BusProtocol, DECODED_BITS, Kernel};
+use olympus_ir::system::{Bus, BusProtocol, CoreSpec, DECODED_BITS};
 
 use super::core::{Memories, Wiring, any_of};
 use super::core_windows::User;
@@ -16,7 +16,7 @@ fn address_bits(bus: &Bus) -> u32 {
 }
 
 impl Wiring {
-    pub fn connect_buses(&mut self, kernel: &Kernel, memories: &Memories) {
+    pub fn connect_buses(&mut self, kernel: &CoreSpec, memories: &Memories) {
         let mut users = Vec::new();
         for (number, bus) in kernel.core.buses.iter().enumerate() {
             self.module.section(format!("The master {}", bus.name));

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use olympus_ir::memory::{Access, PortSignal};
 use olympus_ir::netlist::{Expr, Instance, Parameter};
-use olympus_ir::system::{Array, Breach, Guard, Kernel, Mark, MemoryPort, Stream};
+use olympus_ir::system::{Array, Breach, CoreSpec, Guard, Mark, MemoryPort, Stream};
 
 use super::core::{Memories, Wiring, any_of};
 use super::core_streams::CallEnd;
@@ -13,7 +13,7 @@ use super::streams::{flag, pin_net};
 use crate::unit::guard_cost::has_bits_in_block;
 use crate::unit::memories::core_ports;
 
-/// The port of `<top>_core`, and of a replica, that has a pulse for each of `Kernel::guards`.
+/// The port of `<top>_core`, and of a replica, that has a pulse for each of `CoreSpec::guards`.
 pub const BREACHES: &str = "breaches";
 
 /// What the parts of the module have told the guards so far.
@@ -51,7 +51,7 @@ impl Wiring {
 
     /// Adds the guards that look at whole jobs, and the output that all guards share. The core
     /// gets its start from `end`, unless one of them is not ready.
-    pub fn close_guards(&mut self, kernel: &Kernel, memories: &Memories, end: &CallEnd) {
+    pub fn close_guards(&mut self, kernel: &CoreSpec, memories: &Memories, end: &CallEnd) {
         let guards = kernel.guards();
         if !guards.is_empty() {
             self.module.section("Guards");

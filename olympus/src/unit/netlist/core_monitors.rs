@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use olympus_ir::memory::{Access, ArrayPort, Compatibility, MemoryArray, PortSignal};
 use olympus_ir::netlist::{Expr, Instance};
 use olympus_ir::registers::SUSPECT_BITS;
-use olympus_ir::system::{Array, Kernel, MemoryPort};
+use olympus_ir::system::{Array, CoreSpec, MemoryPort};
 
 use super::core::Wiring;
 use crate::unit::memories::core_ports;
@@ -20,7 +20,7 @@ struct Requests<'m> {
 
 impl Wiring {
     /// Adds the output `suspects`, as the status record has it.
-    pub fn monitor(&mut self, kernel: &Kernel, memories: &BTreeMap<&str, &MemoryArray>) {
+    pub fn monitor(&mut self, kernel: &CoreSpec, memories: &BTreeMap<&str, &MemoryArray>) {
         let monitored = kernel.monitored();
         if monitored.is_empty() {
             return;
@@ -35,9 +35,9 @@ impl Wiring {
         for (number, (&place, parts)) in requests.iter().enumerate() {
             let array = &kernel.arrays[place];
             let any_across = |kind, signal: fn(&Requests) -> Expr| {
-                let others = requests
-                    .iter()
-                    .filter(|&(&other, _)| kernel.graph.between(place, other) == Some(kind));
+                let others = requests.iter().filter(|&(&other, _)| {
+                    kernel.compatibility.between(place, other) == Some(kind)
+                });
                 any(others.flat_map(|(_, parts)| parts).map(signal).collect())
             };
             for Requests { memory, reads, writes, addresses } in parts {

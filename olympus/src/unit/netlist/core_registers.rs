@@ -2,7 +2,7 @@
 
 use olympus_ir::memory::PortSignal;
 use olympus_ir::netlist::{Expr, Parameter};
-use olympus_ir::system::{Array, Kernel, Register, Slave};
+use olympus_ir::system::{Array, CoreSpec, Register, Slave};
 
 use super::core::{Call, Memories, Wiring, any_of};
 use crate::unit::call_steps::{self, Action, Step};
@@ -52,7 +52,7 @@ impl Wiring {
     }
 
     /// `inner` is the call on the core's control pins, if it has any.
-    pub fn connect_slaves(&mut self, kernel: &Kernel, inner: &Call, memories: &Memories) {
+    pub fn connect_slaves(&mut self, kernel: &CoreSpec, inner: &Call, memories: &Memories) {
         let steps = call_steps::steps(kernel);
         let Some(end) = steps.iter().map(|step| step.offset + 4 * step.words()).max() else {
             return;

@@ -5,7 +5,7 @@
 
 use olympus_ir::ElementType;
 use olympus_ir::netlist::{Expr, Instance, Module};
-use olympus_ir::system::{Kernel, Pin, Stream};
+use olympus_ir::system::{CoreSpec, Pin, Stream};
 
 use super::core::{Call, Wiring};
 use super::streams::{flag, net_name, pin_net, pins};
@@ -14,7 +14,7 @@ use crate::pipeline::is_block;
 use crate::unit::streams::{Tail, buffer_depth};
 
 /// Gives `<top>_core` the ports of each stream.
-pub(super) fn declare_ports(kernel: &Kernel, module: &mut Module) {
+pub(super) fn declare_ports(kernel: &CoreSpec, module: &mut Module) {
     for stream in &kernel.streams {
         module.port_group(format!("The stream {}", stream.name));
         for (pin, width, direction) in pins(stream) {
@@ -40,7 +40,7 @@ struct TailNets {
 
 impl CallEnd {
     pub fn new(
-        kernel: &Kernel,
+        kernel: &CoreSpec,
         module: &mut Module,
         outer: Call,
         clock: &Expr,
@@ -85,7 +85,7 @@ fn outer(stream: &Stream) -> Wire {
 }
 
 impl Wiring {
-    pub fn connect_streams(&mut self, kernel: &Kernel, end: &CallEnd) {
+    pub fn connect_streams(&mut self, kernel: &CoreSpec, end: &CallEnd) {
         let mut quiet = Vec::new();
         for stream in &kernel.streams {
             self.module.section(format!("The stream {}", stream.name));

@@ -1,13 +1,13 @@
 //! The scalars of a core, and the parts of arrays that it treats as scalars.
 
 use olympus_ir::netlist::Expr;
-use olympus_ir::system::{Breach, Kernel, Role, ValuePort};
+use olympus_ir::system::{Breach, CoreSpec, Role, ValuePort};
 
 use super::core::Wiring;
 use super::link::{result_field, scalar_field, value_field, write_field};
 
 impl Wiring {
-    pub fn connect_values(&mut self, kernel: &Kernel) {
+    pub fn connect_values(&mut self, kernel: &CoreSpec) {
         for scalar in &kernel.scalars {
             self.give(&scalar.port, &self.nets[&scalar_field(scalar)].clone());
         }

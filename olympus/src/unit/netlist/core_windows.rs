@@ -2,7 +2,7 @@
 
 use olympus_ir::memory::{ArrayPort, MemoryArray, PortSignal};
 use olympus_ir::netlist::{Expr, Instance, Parameter};
-use olympus_ir::system::{Array, Breach, BusProtocol, Kernel, Mapping, Role, Space};
+use olympus_ir::system::{Array, Breach, BusProtocol, CoreSpec, Mapping, Role, Space};
 
 use super::core::{Memories, Wiring, any_of};
 use super::state::stall_name;
@@ -85,7 +85,7 @@ impl Wiring {
     }
 
     /// Reports the addresses of `user` that are in no array's window.
-    pub fn report_lost(&mut self, kernel: &Kernel, user: &User) {
+    pub fn report_lost(&mut self, kernel: &CoreSpec, user: &User) {
         let (bus, windows) = (&kernel.core.buses[user.bus], kernel.arrays_on(user.bus));
         let Some(first) = windows.filter_map(|array| array.window()).map(|own| own.start).min()
         else {

@@ -2,33 +2,53 @@
 //! count the jobs.
 
 use olympus_ir::netlist::{Direction, Expr, Instance};
+use olympus_ir::plan::Pipeline;
 use olympus_ir::registers::ArgumentKind;
-use olympus_ir::system::Role;
+use olympus_ir::system::{CoreSpec, Role};
 
 use super::control::Control;
 use super::link::scalar_field;
+use super::link_gates::{self, Gate};
 use super::movers::Movers;
-use super::{Top, compute, link_gates, pipeline, state, streams};
+use super::streams::{self, Progress};
+use super::{Top, compute, pipeline, state};
 use crate::unit::waits::WaitKind;
 
 /// Returns the jobs that each output has finished.
-pub(super) fn build(top: &mut Top<'_>, control: &Control, movers: &Movers) -> Vec<Expr> {
-    let (kernel, progress) = (top.context.kernel, streams::build(top, control, movers, None));
-    let gates = link_gates::build(top, control);
-    let busy = match kernel.pipeline() {
-        Some(pipeline) => Some(pipeline::build(top, control, pipeline, &gates)),
-        None => {
-            place_core(top, control, movers);
-            None
-        }
-    };
+pub(super) fn core(
+    top: &mut Top<'_>,
+    control: &Control,
+    kernel: &CoreSpec,
+    movers: &Movers,
+) -> Vec<Expr> {
+    let progress = streams::build(top, control, movers, None);
+    place_core(top, control, kernel, movers);
+    count_jobs(top, control, &progress, &[], None)
+}
+
+pub(super) fn pipeline(top: &mut Top<'_>, control: &Control, pipeline: &Pipeline, movers: &Movers) {
+    let progress = streams::build(top, control, movers, None);
+    let gates = link_gates::build(top, control, &pipeline.graph);
+    let busy = pipeline::build(top, control, pipeline, &gates);
+    count_jobs(top, control, &progress, &gates, Some(busy));
+}
+
+/// The run lasts while any stream or link has jobs to move, and while `busy` is high.
+fn count_jobs(
+    top: &mut Top<'_>,
+    control: &Control,
+    progress: &[Progress],
+    gates: &[Gate],
+    busy: Option<Expr>,
+) -> Vec<Expr> {
+    let kernel = top.context.kernel;
     let module = &mut top.module;
     module.section("Progress");
     let of_role = |role| {
         kernel
             .streams
             .iter()
-            .zip(&progress)
+            .zip(progress)
             .filter(move |(stream, _)| stream.role == role)
             .map(|(_, progress)| progress)
     };
@@ -41,14 +61,15 @@ pub(super) fn build(top: &mut Top<'_>, control: &Control, movers: &Movers) -> Ve
     );
     module.assign(&control.jobs_finished, finished[0].clone());
     // What a batch leaves of its job is only dropped, and after the last nothing need wait for that.
-    let awaited = of_role(Role::Out).chain(of_role(Role::In).filter(|_| !kernel.takes_batches()));
+    let awaited =
+        of_role(Role::Out).chain(of_role(Role::In).filter(|_| kernel.batch_steps.is_none()));
     let all = awaited
         .map(|stream| stream.all.clone())
         .chain(gates.iter().map(|gate| gate.all.clone()))
         .chain(busy.map(|busy| !busy))
         .reduce(|a, b| a & b);
     module.assign(&control.all_jobs_finished, all.expect("a kernel has an output"));
-    for one in &progress {
+    for one in progress {
         module.leave_unused(Expr::concat([&one.finished, &one.jobs, &one.all].map(Expr::clone)));
     }
     leave_out_sets(top, control);
@@ -66,8 +87,8 @@ pub(super) fn leave_out_sets(top: &mut Top<'_>, control: &Control) {
     }
 }
 
-pub(super) fn place_core(top: &mut Top<'_>, control: &Control, movers: &Movers) {
-    let (module, kernel) = (&mut top.module, top.context.kernel);
+pub(super) fn place_core(top: &mut Top<'_>, control: &Control, kernel: &CoreSpec, movers: &Movers) {
+    let module = &mut top.module;
     module.section("The core");
     let mut reset = control.core_reset.clone();
     if kernel.is_flushed() {

@@ -1,8 +1,9 @@
 //! Where a pipeline's connections leave the unit, for links to other nodes.
 
 use olympus_ir::netlist::{Direction, Expr, Module};
+use olympus_ir::plan::SizedKernel;
 use olympus_ir::registers::ArgumentKind;
-use olympus_ir::system::{Connection, Kernel};
+use olympus_ir::system::{Connection, Graph, Interface};
 
 use super::Top;
 use super::control::Control;
@@ -18,13 +19,13 @@ pub struct Gate {
     pub all: Expr,
 }
 
-fn width(kernel: &Kernel, connection: &Connection) -> u32 {
-    connection.element.width + u32::from(kernel.takes_batches())
+fn width(kernel: &Interface, connection: &Connection) -> u32 {
+    connection.element.width + u32::from(kernel.batch_steps.is_some())
 }
 
 /// The ports `link<n>_valid`, `_ready` and `_data` of each link, by `link<n>`.
-pub(super) fn ports(module: &mut Module, kernel: &Kernel) -> Vec<(String, Wire)> {
-    let ends = kernel.link_ends().map(|(link, direction, connection)| {
+pub(super) fn ports(module: &mut Module, kernel: &SizedKernel) -> Vec<(String, Wire)> {
+    let ends = kernel.link_ends().into_iter().map(|(link, direction, connection)| {
         let name = format!("link{link}");
         module.port_group(format!("Link {link}, between this node and another"));
         (name.clone(), Wire::ports(module, &name, width(kernel, connection), direction))
@@ -32,10 +33,9 @@ pub(super) fn ports(module: &mut Module, kernel: &Kernel) -> Vec<(String, Wire)>
     ends.collect()
 }
 
-pub(super) fn build(top: &mut Top<'_>, control: &Control) -> Vec<Gate> {
-    let kernel = top.context.kernel;
-    let gates = kernel.link_ends().map(|(link, direction, connection)| {
-        let (name, width) = (format!("link{link}"), width(kernel, connection));
+pub(super) fn build(top: &mut Top<'_>, control: &Control, graph: &Graph) -> Vec<Gate> {
+    let gates = graph.link_ends().map(|(link, direction, connection)| {
+        let (name, width) = (format!("link{link}"), width(graph, connection));
         top.module.section(format!("Link {link}"));
         let wire = Wire::declare(&mut top.module, &format!("{name}_gated"), width);
         let jobs = top.module.wire(format!("{name}_jobs_moved"), 32);
@@ -43,7 +43,7 @@ pub(super) fn build(top: &mut Top<'_>, control: &Control) -> Vec<Gate> {
         let block = (top.block("olympus_link_gate", format!("u_{name}_gate"), &control.clear))
             .parameter("WIDTH", width)
             .parameter("HEIGHT", connection.most)
-            .parameter("MARKED", kernel.takes_batches())
+            .parameter("MARKED", graph.marked)
             .connect("running", &control.running)
             .connect("jobs", control.argument(ArgumentKind::Jobs))
             .connect("jobs_finished", &jobs)

@@ -3,10 +3,8 @@
 //! It is built like a unit, but its movers end in connections and its run never ends. An operator
 //! sees the marks itself. For any other core, `olympus_barrier` takes them round it.
 
-use std::collections::BTreeMap;
-
 use olympus_ir::netlist::{Direction, Expr, Module};
-use olympus_ir::plan::Plan;
+use olympus_ir::plan::{Plan, UnitDesign};
 use olympus_ir::system::{HostBuffer, Mark, Node, Role};
 
 use super::control::Control;
@@ -17,19 +15,20 @@ use super::wire::Wire;
 use super::{Context, Top, compute, free_running, parts};
 use crate::unit::flow::{self, Motion};
 use crate::unit::waits::WaitKind;
+use crate::unit::workload::Workload;
 
 /// The ports of a replica that carry `buffer` in or out.
 pub fn port_name(buffer: &str, direction: Direction) -> String {
     format!("{buffer}_{}", if direction == Direction::Input { "in" } else { "out" })
 }
 
-pub fn modules(plan: &Plan, node: &Node, marked: bool) -> Vec<Module> {
+pub fn modules(plan: &Plan, node: &Node, design: &UnitDesign, marked: bool) -> Vec<Module> {
     let mut flows = flow::flows(&node.kernel);
     flows.retain(|flow| node.operator.is_none() || flow.motion == Motion::Broadcast);
-    let design = node.design.as_ref().expect("the planner has designed each member");
-    let context = Context { plan, kernel: &node.kernel, design, flows: &flows };
+    let work = Workload::of_core(&node.kernel);
+    let context = Context { plan, kernel: &node.kernel, work, design, flows: &flows };
     let link = Link::new(context);
-    let mut modules = parts(context, &link);
+    let mut modules = parts(context, &node.kernel, &link);
     modules.push(replica(context, &link, node, marked));
     modules
 }
@@ -38,15 +37,7 @@ fn replica(context: Context<'_>, link: &Link, node: &Node, marked: bool) -> Modu
     let purpose = format!("One replica of `{}`, between its connections.", node.kernel.name);
     let mut module = Module::new(&context.design.top, context.header(&purpose));
     let (clock, busy) = (module.input("clk", 1), module.output("busy", 1));
-    let mut top = Top {
-        context,
-        module,
-        clock,
-        waits: BTreeMap::new(),
-        suspects: Vec::new(),
-        breaches: BTreeMap::new(),
-        ends: BTreeMap::new(),
-    };
+    let mut top = Top::new(context, module, clock);
     let mut ports = |buffers: Vec<HostBuffer>,
                      direction,
                      marked: bool|
@@ -76,7 +67,7 @@ fn replica(context: Context<'_>, link: &Link, node: &Node, marked: bool) -> Modu
     if node.operator.is_some() {
         let movers = movers::build(&mut top, &control);
         operate(&mut top, &movers, &inputs[0].1, &outputs);
-        free_running::place_core(&mut top, &control, &movers);
+        free_running::place_core(&mut top, &control, &node.kernel, &movers);
         free_running::leave_out_sets(&mut top, &control);
         top.module.assign(&control.jobs_finished, Expr::zeros(32));
         top.module.leave_unused(control.running.clone());
@@ -87,9 +78,9 @@ fn replica(context: Context<'_>, link: &Link, node: &Node, marked: bool) -> Modu
         let mut movers = movers::build(&mut top, &control);
         movers.loaded.extend(admitted);
         let finished = if node.kernel.core.runs_freely() {
-            free_running::build(&mut top, &control, &movers)
+            free_running::core(&mut top, &control, &node.kernel, &movers)
         } else {
-            compute::build(&mut top, &control, link, &movers);
+            compute::build(&mut top, &control, &node.kernel, link, &movers);
             vec![control.jobs_finished.clone()]
         };
         if marked {
@@ -140,8 +131,8 @@ fn inner_wires(
 
 /// Makes a core whose inputs are all streams wait for the first. Returns a pulse for each call.
 fn admit(top: &mut Top<'_>, control: &Control, input: &HostBuffer) -> Option<Expr> {
-    let Context { kernel, design, flows, .. } = top.context;
-    if kernel.core.runs_freely() || flows.iter().any(|flow| flow.motion == Motion::Load) {
+    let Context { work, design, flows, .. } = top.context;
+    if work.runs_freely || flows.iter().any(|flow| flow.motion == Motion::Load) {
         return None;
     }
     let end =

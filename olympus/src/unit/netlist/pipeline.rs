@@ -8,8 +8,9 @@
 use std::collections::BTreeMap;
 
 use olympus_ir::netlist::{Direction, Expr, Instance};
+use olympus_ir::plan::{Pipeline, UnitDesign};
 use olympus_ir::registers::ArgumentKind;
-use olympus_ir::system::{BATCH_HEADER, Dispatch, End, Gather, Mark, Node, Pipeline, Role, Stream};
+use olympus_ir::system::{BATCH_HEADER, Dispatch, End, Gather, Graph, Mark, Node, Role, Stream};
 
 use super::Top;
 use super::control::Control;
@@ -18,12 +19,14 @@ use super::link_gates::Gate;
 use super::member::port_name;
 use super::streams::{element_net, flag, pin_net};
 use super::wire::Wire;
-use crate::pipeline::{gather_depth, is_block, replica_depth};
+use crate::pipeline::is_block;
+use crate::unit::pipeline::{gather_depth, replica_depth};
 
 struct Builder<'a, 'top> {
     top: &'a mut Top<'top>,
     control: &'a Control,
-    pipeline: &'a Pipeline,
+    graph: &'a Graph,
+    designs: &'a [UnitDesign],
     /// The far end of each connection's FIFO, once its source is built.
     arrivals: Vec<Option<Wire>>,
     busy: Vec<Expr>,
@@ -38,17 +41,19 @@ pub(super) fn build(
     pipeline: &Pipeline,
     gates: &[Gate],
 ) -> Expr {
+    let Pipeline { graph, designs, .. } = pipeline;
     let mut builder = Builder {
         top,
         control,
-        pipeline,
-        arrivals: vec![None; pipeline.connections.len()],
+        graph,
+        designs,
+        arrivals: vec![None; graph.connections.len()],
         busy: Vec::new(),
     };
     builder.take_inputs();
     let gates_of = |direction| gates.iter().filter(move |gate| gate.direction == direction);
     gates_of(Direction::Input).for_each(|gate| builder.send(&End::Link(gate.link), &gate.wire));
-    for place in 0..pipeline.nodes.len() {
+    for place in 0..graph.nodes.len() {
         builder.place(place);
     }
     builder.give_outputs();
@@ -118,7 +123,7 @@ impl<'top> Builder<'_, 'top> {
         let block = self
             .block("dispatch", name, width)
             .parameter("OUTPUTS", count)
-            .parameter("MARKED", self.pipeline.marked);
+            .parameter("MARKED", self.graph.marked);
         let block = match policy {
             Dispatch::RoundRobin => block.parameter("TURN", turn),
             Dispatch::Key { low, bits } => {
@@ -138,10 +143,10 @@ impl<'top> Builder<'_, 'top> {
 
     /// Sends `wire` into the FIFO of each connection that starts at `from`.
     fn send(&mut self, from: &End, wire: &Wire) {
-        let pipeline = self.pipeline;
+        let graph = self.graph;
         let own: Vec<_> =
-            pipeline.connections.iter().enumerate().filter(|(_, c)| c.from == *from).collect();
-        let name = |end| pipeline.name_of(end).replace('.', "_");
+            graph.connections.iter().enumerate().filter(|(_, c)| c.from == *from).collect();
+        let name = |end| graph.name_of(end).replace('.', "_");
         let copies = self.dispatch(
             &format!("{}_fork", name(from)),
             wire,
@@ -156,22 +161,22 @@ impl<'top> Builder<'_, 'top> {
     }
 
     fn arrival(&self, to: &End) -> Wire {
-        self.arrivals[self.pipeline.feeding(to)].clone().expect("nodes are in order")
+        self.arrivals[self.graph.feeding(to)].clone().expect("nodes are in order")
     }
 
     fn take_inputs(&mut self) {
         self.top.module.section("Inputs of the pipeline");
-        let pipeline = self.pipeline;
+        let graph = self.graph;
         let is_input = |stream: &&Stream| {
             let host = End::Host(stream.name.clone());
-            pipeline.connections.iter().any(|connection| connection.from == host)
+            graph.connections.iter().any(|connection| connection.from == host)
         };
         let mut by_header: BTreeMap<String, Vec<&Stream>> = BTreeMap::new();
         for input in self.top.context.kernel.streams.iter().filter(is_input) {
-            by_header.entry(pipeline.header_of(&input.name)).or_default().push(input);
+            by_header.entry(graph.header_of(&input.name)).or_default().push(input);
         }
         for (header, inputs) in by_header {
-            let wires = match pipeline.marked {
+            let wires = match graph.marked {
                 true => self.trim(&header, &inputs),
                 false => inputs.iter().map(|input| pins_of(input)).collect(),
             };
@@ -186,7 +191,7 @@ impl<'top> Builder<'_, 'top> {
         let lengths = pins_of(self.stream(header));
         let copies = self.dispatch("header", &lengths, inputs.len() as u32, Dispatch::Broadcast, 1);
         let trim = |(input, lengths): (&&Stream, Wire)| {
-            let steps = if header == BATCH_HEADER { self.pipeline.batch } else { input.height };
+            let steps = if header == BATCH_HEADER { self.graph.batch } else { input.height };
             let trimmed = self.wire(&format!("{}_batch", input.name), input.element.width + 1);
             let block = (self.block("trim", &input.name, input.element.width))
                 .parameter("STEPS", steps)
@@ -199,11 +204,11 @@ impl<'top> Builder<'_, 'top> {
     }
 
     fn place(&mut self, place: usize) {
-        let node = &self.pipeline.nodes[place];
+        let node = &self.graph.nodes[place];
         let (name, replicas) = (&node.kernel.name, node.replicas);
         self.top.module.section(format!("{replicas} x {name}"));
         let mut instances: Vec<Instance> =
-            (0..replicas).map(|number| self.replica(node, number)).collect();
+            (0..replicas).map(|number| self.replica(node, &self.designs[place], number)).collect();
         let mut connect = |port: String, wires: &[Wire]| {
             instances = instances
                 .drain(..)
@@ -226,7 +231,7 @@ impl<'top> Builder<'_, 'top> {
         for output in node.outputs() {
             let (prefix, width) = (
                 format!("{name}_{}", output.name),
-                output.element.width + u32::from(self.pipeline.marked),
+                output.element.width + u32::from(self.graph.marked),
             );
             let wires: Vec<Wire> = (0..replicas)
                 .map(|number| self.wire(&format!("{prefix}_out{number}"), width))
@@ -245,7 +250,7 @@ impl<'top> Builder<'_, 'top> {
                 gathered = self.wire(&prefix, width);
                 let gather = (self.block("gather", &prefix, width))
                     .parameter("INPUTS", replicas)
-                    .parameter("MARKED", self.pipeline.marked)
+                    .parameter("MARKED", self.graph.marked)
                     .parameter("BLOCKING", node.gather == Gather::Blocking)
                     .parameter("TURN", node.turn(&output));
                 self.top.module.instantiate(
@@ -258,9 +263,9 @@ impl<'top> Builder<'_, 'top> {
     }
 
     /// A replica with its control, constants and scalars. All take a constant in the same cycles.
-    fn replica(&mut self, node: &Node, number: u32) -> Instance {
+    fn replica(&mut self, node: &Node, design: &UnitDesign, number: u32) -> Instance {
         let (kernel, name) = (self.top.context.kernel, format!("{}{number}", node.kernel.name));
-        let design = node.design.as_ref().expect("the planner has designed each member");
+
         let busy = self.top.module.wire(format!("{name}_busy"), 1);
         self.busy.push(busy.clone());
         let mut instance = Instance::new(&design.top, format!("u_{name}"))

@@ -7,7 +7,7 @@ use olympus_ir::index_bits;
 use olympus_ir::memory::{ArrayPort, MemoryArray, PortSignal};
 use olympus_ir::netlist::{Direction, Expr, Instance, Module, Parameter};
 use olympus_ir::registers::{ArgumentKind, STATUS_BYTES};
-use olympus_ir::system::Kernel;
+use olympus_ir::system::{CoreSpec, Graph};
 
 use super::Top;
 use super::bus::Channel;
@@ -56,7 +56,7 @@ fn pins(memory: &MemoryArray) -> Vec<Pin> {
 }
 
 /// Gives `<top>_core`, or a replica, the pins of the kernel's external arrays.
-pub(super) fn declare_ports(kernel: &Kernel, module: &mut Module) -> Nets {
+pub(super) fn declare_ports(kernel: &CoreSpec, module: &mut Module) -> Nets {
     let mut nets = Nets::new();
     for memory in memories::external(kernel) {
         module.port_group(format!("{}, in external memory", memory.name));
@@ -68,17 +68,16 @@ pub(super) fn declare_ports(kernel: &Kernel, module: &mut Module) -> Nets {
 }
 
 /// Connects `replica`, which is called `name`, to the nets that [`build`] has declared.
-pub(super) fn connect_replica(kernel: &Kernel, name: &str, replica: Instance) -> Instance {
+pub(super) fn connect_replica(kernel: &CoreSpec, name: &str, replica: Instance) -> Instance {
     memories::external(kernel).iter().flat_map(pins).fold(replica, |replica, pin| {
         replica.connect(&pin.name, &Expr::net(format!("{name}_{}", pin.name), pin.width))
     })
 }
 
 /// Builds a block for each external array of each replica.
-pub(super) fn build(top: &mut Top<'_>, control: &Control, movers: &mut Movers) {
-    let nodes = top.context.kernel.pipeline().into_iter().flat_map(|pipeline| &pipeline.nodes);
+pub(super) fn build(top: &mut Top<'_>, control: &Control, graph: &Graph, movers: &mut Movers) {
     let mut offset = u64::from(STATUS_BYTES);
-    for node in nodes {
+    for node in &graph.nodes {
         let arrays = node.kernel.external_arrays().zip(memories::external(&node.kernel));
         for (array, memory) in arrays {
             top.module.section(format!("{}.{}, in external memory", node.kernel.name, array.name));

@@ -2,7 +2,7 @@
 
 use olympus_ir::netlist::{Direction, Expr, Instance, Module};
 use olympus_ir::registers::ArgumentKind;
-use olympus_ir::system::{Kernel, Mark, Pin, Role, Stream};
+use olympus_ir::system::{CoreSpec, Mark, Pin, Role, Stream};
 
 use super::Top;
 use super::control::Control;
@@ -49,7 +49,7 @@ pub(super) fn net_name(pin: &str) -> String {
 }
 
 /// Connects the stream ports of an instance of `<top>_core`.
-pub(super) fn connect_core(kernel: &Kernel, core: Instance) -> Instance {
+pub(super) fn connect_core(kernel: &CoreSpec, core: Instance) -> Instance {
     let all = kernel.streams.iter().flat_map(pins);
     all.fold(core, |core, (pin, width, _)| {
         core.connect(net_name(pin), &Expr::net(net_name(pin), width))
@@ -157,7 +157,7 @@ impl End<'_, '_> {
         (self.block("feed"))
             .parameter("PACKET", self.stream.packet)
             .parameter("FREE_RUNNING", self.call.is_none())
-            .parameter("FLUSH", self.top.context.kernel.is_flushed())
+            .parameter("FLUSH", self.top.context.work.is_flushed)
             .parameter("AHEAD", self.top.context.design.buffer_sets)
             .connect("busy", self.call.map_or(&low, |call| &call.busy))
             .connect("done", self.call.map_or(&low, |call| &call.done))

@@ -4,9 +4,8 @@ use olympus_ir::index_bits;
 use olympus_ir::memory::PortSignal;
 use olympus_ir::netlist::{Expr, Instance, Module};
 use olympus_ir::plan::UnitDesign;
-use olympus_ir::system::{Kernel, Role};
+use olympus_ir::system::{CoreSpec, Role};
 
-use super::Context;
 use super::link::{result_field, write_field};
 use super::storage::Nets;
 use crate::unit::memories::holding_state;
@@ -14,13 +13,8 @@ use crate::unit::memories::holding_state;
 /// A core that is reset in mid-job may still write what is in its pipeline.
 const SETTLING_CYCLES: u64 = 16;
 
-/// How long the cores of a unit must stay in reset.
-pub(super) fn cycles(kernel: &Kernel, design: &UnitDesign) -> u64 {
-    if let Some(pipeline) = kernel.pipeline() {
-        let members = pipeline.nodes.iter();
-        let each = members.filter_map(|node| Some(cycles(&node.kernel, node.design.as_ref()?)));
-        return each.max().unwrap_or(0);
-    }
+/// How long the core must stay in reset.
+pub(super) fn cycles(kernel: &CoreSpec, design: &UnitDesign) -> u64 {
     let rows = holding_state(kernel, &design.memories.per_core)
         .into_iter()
         .map(|(memory, _)| memory.height);
@@ -28,8 +22,7 @@ pub(super) fn cycles(kernel: &Kernel, design: &UnitDesign) -> u64 {
 }
 
 /// Comes between the core's side of `nets` and the memories and registers that they lead to.
-pub(super) fn insert(context: Context<'_>, module: &mut Module, nets: &mut Nets) {
-    let Context { kernel, design, .. } = context;
+pub(super) fn insert(kernel: &CoreSpec, design: &UnitDesign, module: &mut Module, nets: &mut Nets) {
     let reset = Expr::net("rst", 1);
     for array in kernel.arrays.iter().filter(|array| kernel.stateful && array.role == Role::Temp) {
         for name in array.values.iter().map(|value| array.part_name(value.part)) {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use olympus_ir::Diagnostic;
-use olympus_ir::system::{DECODED_BITS, Kernel};
+use olympus_ir::system::{CoreSpec, DECODED_BITS};
 
 use super::{Memory, Poison};
 use crate::bare::{Access, AccessKind, Moment, fault};
@@ -13,7 +13,7 @@ struct Window {
     base: u64,
     /// The lower halves of the addresses that mean this array.
     lower: Range<u64>,
-    /// Its place in `Kernel::arrays`.
+    /// Its place in `Interface::arrays`.
     array: usize,
     element_bytes: u64,
 }
@@ -49,7 +49,7 @@ pub struct AddressSpace {
 
 impl AddressSpace {
     /// `bus` is a place in `Core::buses`.
-    pub fn new(kernel: &Kernel, bus: usize) -> Self {
+    pub fn new(kernel: &CoreSpec, bus: usize) -> Self {
         let windows = kernel.arrays.iter().enumerate().filter_map(|(index, array)| {
             let (base, lower) = (array.mapping.as_ref()?.base, array.window()?);
             let element_bytes = array.element.bytes().into();
@@ -72,7 +72,7 @@ impl AddressSpace {
     /// Fails unless the first byte that `transfer` asks for lies in an array.
     pub fn check(
         &self,
-        kernel: &Kernel,
+        kernel: &CoreSpec,
         transfer: &Transfer,
         at: Moment,
     ) -> Result<(), Diagnostic> {

@@ -1,7 +1,7 @@
 //! What stands behind one master of the core: a model of its protocol, and the arrays that it reaches.
 
 use olympus_ir::Diagnostic;
-use olympus_ir::system::{Bus, BusProtocol, Kernel};
+use olympus_ir::system::{Bus, BusProtocol, CoreSpec};
 use verilator_sys::{Error, Instance, Model};
 
 use super::address_space::{AddressSpace, Transfer};
@@ -18,7 +18,7 @@ enum Protocol {
 
 #[derive(Clone, Debug)]
 pub struct Master<'a> {
-    kernel: &'a Kernel,
+    kernel: &'a CoreSpec,
     bus: &'a Bus,
     space: AddressSpace,
     protocol: Protocol,
@@ -27,7 +27,7 @@ pub struct Master<'a> {
 }
 
 impl<'a> Master<'a> {
-    pub fn connect_all(kernel: &'a Kernel, model: &Model) -> Result<Vec<Self>, Error> {
+    pub fn connect_all(kernel: &'a CoreSpec, model: &Model) -> Result<Vec<Self>, Error> {
         let connect = |(number, bus): (usize, &'a Bus)| {
             let pins = BusPins::connect(&bus.signals, model)?;
             let protocol = match bus.protocol {

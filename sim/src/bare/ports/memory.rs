@@ -4,7 +4,7 @@
 //! read beyond the array returns zero. Of two writes to one word, the later port's wins.
 
 use olympus_ir::Diagnostic;
-use olympus_ir::system::{Array, Kernel, MemoryPort, ReadDuringWrite, ReadStages, Role};
+use olympus_ir::system::{Array, CoreSpec, MemoryPort, ReadDuringWrite, ReadStages, Role};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use verilator_sys::{Error, Instance, Model, Port};
@@ -37,9 +37,9 @@ impl Poison {
 #[derive(Clone, Debug)]
 pub struct Memory<'a> {
     pub array: &'a Array,
-    /// Its place in `Kernel::arrays`.
+    /// Its place in `Interface::arrays`.
     index: usize,
-    /// Its place in `Kernel::host_buffers`.
+    /// Its place in `Interface::host_buffers`.
     buffer: Option<usize>,
     /// The bytes of one word.
     size: usize,
@@ -90,7 +90,7 @@ impl Pins {
 }
 
 impl<'a> Memory<'a> {
-    pub fn connect_all(kernel: &'a Kernel, model: &Model) -> Result<Vec<Self>, Error> {
+    pub fn connect_all(kernel: &'a CoreSpec, model: &Model) -> Result<Vec<Self>, Error> {
         let buffers = kernel.host_buffers();
         let connect = |(index, array): (usize, &'a Array)| {
             let (height, size) = (array.height as usize, array.element.bytes() as usize);

@@ -10,7 +10,7 @@ mod scalar;
 mod stream;
 mod value;
 
-use olympus_ir::system::Kernel;
+use olympus_ir::system::CoreSpec;
 use verilator_sys::{Error, Model};
 
 use self::axi::BusPins;
@@ -25,7 +25,7 @@ pub use self::value::Element;
 #[derive(Clone, Debug)]
 pub struct Ports<'a> {
     pub control: Control,
-    /// One for each of `Kernel::arrays`.
+    /// One for each of `Interface::arrays`.
     pub memories: Vec<Memory<'a>>,
     pub scalars: Vec<ScalarInput<'a>>,
     pub masters: Vec<Master<'a>>,
@@ -35,7 +35,7 @@ pub struct Ports<'a> {
 }
 
 impl<'a> Ports<'a> {
-    pub fn connect(kernel: &'a Kernel, model: &Model) -> Result<Self, Error> {
+    pub fn connect(kernel: &'a CoreSpec, model: &Model) -> Result<Self, Error> {
         Ok(Self {
             control: Control::connect(&kernel.core, model)?,
             memories: Memory::connect_all(kernel, model)?,

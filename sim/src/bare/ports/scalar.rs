@@ -1,6 +1,6 @@
 //! A scalar input or a pointer, held for the whole of a job.
 
-use olympus_ir::system::{Kernel, ScalarScope, ValuePort};
+use olympus_ir::system::{CoreSpec, ScalarScope, ValuePort};
 use verilator_sys::{Error, Instance, Model};
 
 use super::value::ValuePins;
@@ -26,7 +26,7 @@ enum Source {
 }
 
 impl<'a> ScalarInput<'a> {
-    pub fn connect_all(kernel: &'a Kernel, model: &Model) -> Result<Vec<Self>, Error> {
+    pub fn connect_all(kernel: &'a CoreSpec, model: &Model) -> Result<Vec<Self>, Error> {
         let of_run = kernel.scalars_per(ScalarScope::Run).enumerate();
         let of_run = of_run.map(|(place, scalar)| (scalar, Source::Run(place)));
         let of_job = kernel.host_buffers().into_iter().enumerate().filter_map(|(buffer, host)| {

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use olympus_ir::system::{Kernel, Mark, Pin, Role, Stream};
+use olympus_ir::system::{CoreSpec, Mark, Pin, Role, Stream};
 use olympus_ir::{Diagnostic, Element};
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
@@ -16,7 +16,7 @@ use crate::system::Batch;
 #[derive(Clone, Debug)]
 pub struct Queue<'a> {
     pub stream: &'a Stream,
-    /// Its place in `Kernel::host_buffers`. That of its lengths is the next.
+    /// Its place in `Interface::host_buffers`. That of its lengths is the next.
     buffer: usize,
     data: Vec<(Port, u32)>,
     /// The handshake pins that we drive, and the one that the core does.
@@ -50,7 +50,7 @@ pub struct Queue<'a> {
 }
 
 impl<'a> Queue<'a> {
-    pub fn connect_all(kernel: &'a Kernel, model: &Model) -> Result<Vec<Self>, Error> {
+    pub fn connect_all(kernel: &'a CoreSpec, model: &Model) -> Result<Vec<Self>, Error> {
         let buffers = kernel.host_buffers();
         let connect = |stream: &'a Stream| {
             let pins = &stream.pins;

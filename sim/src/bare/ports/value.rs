@@ -1,7 +1,7 @@
 //! Single values with their handshakes, and the elements of arrays that travel that way.
 
 use olympus_ir::Diagnostic;
-use olympus_ir::system::{Kernel, ValuePort};
+use olympus_ir::system::{CoreSpec, ValuePort};
 use verilator_sys::{Error, Instance, Model, Port};
 
 use super::{Memory, Poison};
@@ -58,7 +58,7 @@ pub struct Element {
 }
 
 impl Element {
-    pub fn connect_all(kernel: &Kernel, model: &Model) -> Result<Vec<Self>, Error> {
+    pub fn connect_all(kernel: &CoreSpec, model: &Model) -> Result<Vec<Self>, Error> {
         let mut elements = Vec::new();
         for (index, array) in kernel.arrays.iter().enumerate() {
             for (value, port) in array.values.iter().zip(array.ports.len()..) {

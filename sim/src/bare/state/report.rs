@@ -1,7 +1,7 @@
 //! What is said of state that was found.
 
 use olympus_ir::Diagnostic;
-use olympus_ir::system::{Form, Kernel};
+use olympus_ir::system::CoreSpec;
 
 pub const DOUBTFUL_STATE: &str = "doubtful-state";
 
@@ -19,7 +19,7 @@ pub enum Evidence<'a> {
 }
 
 pub fn found(
-    kernel: &Kernel,
+    kernel: &CoreSpec,
     evidence: Evidence,
     register: Option<&str>,
     is_by_key: bool,
@@ -40,7 +40,7 @@ pub fn found(
 
 /// `is_by_key` says that the core may keep state, but only for each key apart.
 pub fn kept_state(
-    kernel: &Kernel,
+    kernel: &CoreSpec,
     register: Option<&str>,
     shown: &str,
     is_by_key: bool,
@@ -49,31 +49,34 @@ pub fn kept_state(
     let reach = if is_by_key { "that its keys share" } else { "between calls" };
     let message = format!("the core of `{}` keeps state {reach}{place}: {shown}", kernel.name);
     let error = Diagnostic::error("kept-state", message).at(&kernel.span, "");
-    match kernel.form {
-        _ if is_by_key => error.help(
+    if is_by_key {
+        error.help(
             "declare it `stateful: true` and remove `dispatch`, `key` and `replicas`, so that one \
              core takes all elements in order; or give the `key` by which the state is kept",
-        ),
-        Form::Member => error.help(FIX).help(
+        )
+    } else if kernel.in_graph {
+        error.help(FIX).help(
             "if it keeps its state for each value of some bits, add `dispatch: key` and `key`, \
              and it can still have replicas",
-        ),
-        _ if kernel.core.runs_freely() => error.help(FIX).help(
+        )
+    } else if kernel.core.runs_freely() {
+        error.help(FIX).help(
             "or a job is only a part of what the core takes at a time: \
              check each stream's `height`, and `packet` if it has TLAST",
-        ),
-        _ => error.help(FIX),
+        )
+    } else {
+        error.help(FIX)
     }
 }
 
-pub fn doubtful(kernel: &Kernel, register: &str) -> Diagnostic {
+pub fn doubtful(kernel: &CoreSpec, register: &str) -> Diagnostic {
     let message = format!("`{register}` in the core of `{}` counts from call to call", kernel.name);
     Diagnostic::warning(DOUBTFUL_STATE, message)
         .at(&kernel.span, "it changed no result, but could not be followed through all its values")
         .help(format!("if a result can depend on it, {FIX}"))
 }
 
-pub fn timing(kernel: &Kernel) -> Diagnostic {
+pub fn timing(kernel: &CoreSpec) -> Diagnostic {
     let message = format!("the results of `{}` depend on how long its core must wait", kernel.name);
     Diagnostic::note("timing-dependent", message).at(&kernel.span, "").help(
         "correct the core: it must obey the handshakes of its streams, and its results must not \

@@ -3,7 +3,7 @@
 use olympus_host::protocol::UnitId;
 use olympus_ir::plan::{Channel, Master, Plan, Wait};
 use olympus_ir::registers::{self, Argument, ArgumentKind, STATUS_BYTES};
-use olympus_ir::system::{HostBuffer, Kernel, RING, Role, SLOT_ALIGNMENT, sealed_bytes};
+use olympus_ir::system::{CoreSpec, HostBuffer, RING, Role, SLOT_ALIGNMENT, sealed_bytes};
 
 use crate::system::axi::{Grant, Grants};
 
@@ -26,11 +26,9 @@ pub struct UnitSpec {
     pub wiped_elements: u64,
 }
 
-fn wiped_elements(kernel: &Kernel) -> u64 {
-    let members = kernel.pipeline().into_iter().flat_map(|pipeline| &pipeline.nodes);
+fn wiped_elements(kernel: &CoreSpec) -> u64 {
     let own = kernel.arrays.iter().filter(|array| array.role == Role::Temp && kernel.stateful);
-    let own = own.filter(|array| !kernel.is_external(array)).map(|array| array.height).sum();
-    members.map(|node| wiped_elements(&node.kernel)).fold(own, u64::max)
+    own.filter(|array| !kernel.is_external(array)).map(|array| array.height).sum()
 }
 
 impl UnitSpec {
@@ -48,8 +46,8 @@ impl UnitSpec {
             waits: design.waits.clone(),
             has_ring: kernel.has_ring(),
             state_bytes: kernel.state_bytes(),
-            wiped_elements: wiped_elements(kernel),
-            core_latency: kernel.core.latency,
+            wiped_elements: kernel.cores().into_iter().map(wiped_elements).max().unwrap_or(0),
+            core_latency: kernel.job_cycles(),
         }
     }
 

@@ -20,11 +20,8 @@ pub struct Poll {
 }
 
 impl Control {
-    /// The control of the data path. With a ring, this one is left as the run control's.
+    /// Gives the control of the data path. This one is left as the run control's.
     pub(in crate::unit::netlist) fn through_ring(&mut self, top: &mut Top<'_>) -> Self {
-        if !top.context.kernel.has_ring() {
-            return self.clone();
-        }
         top.module.section("Ring of batches");
         let mut ring = top.block("olympus_ring", "u_ring", &self.reset);
         let failed = self.status.slice(8 * StatusWord::Errors.byte_offset(), 32).any();

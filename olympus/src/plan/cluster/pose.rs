@@ -2,14 +2,16 @@
 
 use olympus_ir::board::Board;
 use olympus_ir::plan::cluster::{LinkEnd, Medium};
-use olympus_ir::system::{ClusterRequest, Kernel, Pipeline, Protection, System};
+use olympus_ir::plan::{SizedKernel, UnitDesign};
+use olympus_ir::system::{ClusterRequest, Graph, Interface, Kernel, Protection, System, secrecy};
 use olympus_ir::{Diagnostic, Diagnostics, Resource, Resources};
 
 use super::partition::{self, Edge, Partition, Problem, Vertex};
-use super::{link_of, security, split};
-use crate::plan::{Options, budgets};
-use crate::shell::{self, cloudfpga};
-use crate::{pipeline, unit};
+use super::{link_of, split};
+use crate::plan::setting::Setting;
+use crate::plan::sizing;
+use crate::shell::cloudfpga;
+use crate::unit::{self, pipeline};
 
 /// An allowance for the mover of a link through the host, with that of its lengths.
 const BUFFER_COST: Resources = Resources { lut: 2500, ff: 2500, dsp: 0, bram18: 16, uram: 0 };
@@ -17,11 +19,12 @@ const BUFFER_COST: Resources = Resources { lut: 2500, ff: 2500, dsp: 0, bram18: 
 /// For each kernel, the node of each of its members; a kernel that is no pipeline has one.
 pub type Places = Vec<Vec<usize>>;
 
-/// A system whose pipelines have their members designed.
+/// The kernels to be placed, with the replicas that their pipelines have so far.
 #[derive(Clone)]
-struct Graph<'a> {
+struct Load<'a> {
     request: &'a ClusterRequest,
-    kernels: Vec<(&'a Kernel, Option<Pipeline>)>,
+    board: &'a Board,
+    kernels: Vec<SizedKernel>,
     /// For each kernel, its smallest unit; for a pipeline, without the members.
     units: Vec<Resources>,
     /// Of a node, and of its largest SLR.
@@ -30,93 +33,102 @@ struct Graph<'a> {
     medium: Medium,
 }
 
-/// Places every kernel, and fixes the replicas in each pipeline of `system`.
+/// The system with the replicas of each pipeline chosen, and the places of its kernels.
 pub fn place(
-    system: &mut System,
+    system: &System,
     request: &ClusterRequest,
-    board: &Board,
-    options: Options,
-) -> Result<Places, Diagnostics> {
-    let mut graph = Graph::new(system, request, &shell::charged(board.clone()), options)?;
-    let mut best = match partition::solve(&graph.problem(true)) {
+    setting: &Setting,
+) -> Result<(System<SizedKernel>, Places), Diagnostics> {
+    let mut load = Load::new(system, request, setting)?;
+    let mut best = match partition::solve(&load.problem(true)) {
         Some(partition) => partition,
         // The flow check then shows the path that kept it from fitting.
-        None => partition::solve(&graph.problem(false)).ok_or_else(|| graph.does_not_fit())?,
+        None => partition::solve(&load.problem(false)).ok_or_else(|| load.does_not_fit())?,
     };
-    let mut growing: Vec<usize> = (0..graph.kernels.len()).collect();
+    let mut growing: Vec<usize> = (0..load.kernels.len()).collect();
     while !growing.is_empty() {
         growing.retain(|&kernel| {
-            graph.grown(kernel, best.overload).map(|better| (graph, best) = better).is_some()
+            load.grown(kernel, best.overload).map(|better| (load, best) = better).is_some()
         });
     }
     let mut nodes = best.nodes.into_iter();
-    let members = |pipeline: &Option<Pipeline>| pipeline.as_ref().map_or(1, |of| of.nodes.len());
-    let pipelines: Vec<_> = graph.kernels.into_iter().map(|(_, pipeline)| pipeline).collect();
-    let places = pipelines.iter().map(|of| nodes.by_ref().take(members(of)).collect()).collect();
-    for (kernel, pipeline) in system.kernels.iter_mut().zip(pipelines) {
-        pipeline.into_iter().for_each(|pipeline| pipeline::settle(kernel, pipeline));
-    }
-    Ok(places)
+    let places =
+        load.kernels.iter().map(|of| nodes.by_ref().take(of.cores().len()).collect()).collect();
+    Ok((system.with_kernels(load.kernels), places))
 }
 
-impl<'a> Graph<'a> {
+/// No ring reaches over several nodes.
+fn spanning(graph: Graph, designs: Vec<UnitDesign>) -> SizedKernel {
+    SizedKernel::Pipeline(pipeline::new(graph, designs, false).into())
+}
+
+impl<'a> Load<'a> {
     fn new(
-        system: &'a System,
+        system: &System,
         request: &'a ClusterRequest,
-        board: &Board,
-        options: Options,
+        setting: &'a Setting,
     ) -> Result<Self, Diagnostics> {
-        let (clock, mut kernels, mut units) = (board.clock_mhz, Vec::new(), Vec::new());
+        let (board, target) = (&setting.board, setting.target(system));
+        let (mut kernels, mut units) = (Vec::new(), Vec::new());
         for kernel in &system.kernels {
             let copies = kernel.pins.units.as_ref().map_or(1, |pin| u64::from(pin.value));
-            let mut pipeline = kernel.pipeline().cloned();
-            if let (Some(pin), Some(_), 2..) = (&kernel.pins.units, &pipeline, copies) {
-                let error =
-                    Diagnostic::error("conflicting-pins", "in a cluster, a pipeline has one unit");
-                return Err(error
-                    .at(&pin.span, "")
-                    .help("remove `units`, and raise `replicas`")
-                    .into());
-            }
-            let designs = unit::candidates(system, kernel, board, clock, options.sharing)?;
-            let costs = designs.iter().map(|design| design.cost_on(board));
-            units.push(costs.min_by_key(|cost| cost.lut).unwrap_or_default() * copies);
-            if let Some(pipeline) = &mut pipeline {
-                pipeline::design_members(pipeline, system, kernel, board, clock, options.sharing)?;
-            }
-            kernels.push((kernel, pipeline));
+            let (costs, sized) = match (kernel, &kernel.pins.units) {
+                (Kernel::Core(spec), _) => {
+                    let sized = SizedKernel::Core(spec.clone());
+                    let designs = unit::candidates(&sized, target)?;
+                    (designs.iter().map(|design| design.cost_on(board)).collect(), sized)
+                }
+                (Kernel::Graph(_), Some(pin)) if copies > 1 => {
+                    let message = "in a cluster, a pipeline has one unit";
+                    let error = Diagnostic::error("conflicting-pins", message).at(&pin.span, "");
+                    return Err(error.help("remove `units`, and raise `replicas`").into());
+                }
+                (Kernel::Graph(graph), _) => (
+                    unit::cost_around(graph, target)?,
+                    spanning(Graph::clone(graph), pipeline::designs(graph, target)?),
+                ),
+            };
+            units.push(costs.into_iter().min_by_key(|cost| cost.lut).unwrap_or_default() * copies);
+            kernels.push(sized);
         }
-        let slrs = budgets(system, board);
+        let slrs = system.budgets(board);
         let slr_budget = slrs.iter().copied().max_by_key(|slr| slr.lut).unwrap_or_default();
-        let (budget, medium) = (slrs.into_iter().sum(), Medium::of(board, clock));
-        Ok(Self { request, kernels, units, budget, slr_budget, medium })
+        let (budget, medium) = (slrs.into_iter().sum(), Medium::of(board, setting.clock_mhz));
+        Ok(Self { request, board, kernels, units, budget, slr_budget, medium })
     }
 
-    /// The graph with more replicas in one pipeline, if that fits and is faster.
+    /// The load with more replicas in one pipeline, if that fits and is faster.
     fn grown(&self, kernel: usize, overload: f64) -> Option<(Self, Partition)> {
-        let mut graph = self.clone();
-        let pipeline = graph.kernels[kernel].1.as_mut()?;
-        let before = pipeline::pace(pipeline) as f64 * overload;
-        let pace = pipeline::grow(pipeline).then(|| pipeline::pace(pipeline))?;
-        let partition = partition::solve(&graph.problem(true))?;
-        (pace as f64 * partition.overload < 0.999 * before).then_some((graph, partition))
+        let SizedKernel::Pipeline(before) = &self.kernels[kernel] else { return None };
+        let graph = sizing::grown(&before.graph, &before.designs, self.board)?;
+        let mut load = self.clone();
+        load.kernels[kernel] = spanning(graph, before.designs.clone());
+        let partition = partition::solve(&load.problem(true))?;
+        let pace = load.kernels[kernel].job_cycles() as f64 * partition.overload;
+        (pace < 0.999 * (before.pace as f64 * overload)).then_some((load, partition))
     }
 
     fn problem(&self, keeps_secrets: bool) -> Problem {
         let (mut vertices, mut edges) = (Vec::new(), Vec::new());
-        for (group, (kernel, pipeline)) in self.kernels.iter().enumerate() {
-            let pin = |kernel: &Kernel| self.request.places.get(&kernel.name).copied();
-            let Some(pipeline) = pipeline else {
+        let mut pipelines = Vec::new();
+        for (group, kernel) in self.kernels.iter().enumerate() {
+            let pin = |kernel: &Interface| self.request.places.get(&kernel.name).copied();
+            let SizedKernel::Pipeline(whole) = kernel else {
                 vertices.push(Vertex { cost: Resources::default(), group, pin: pin(kernel) });
                 continue;
             };
-            let (first, pace) = (vertices.len(), pipeline::pace(pipeline) as f64);
+            pipelines.push(group);
+            let (pipeline, first, pace) = (&whole.graph, vertices.len(), whole.pace as f64);
             vertices.extend(pipeline.nodes.iter().enumerate().map(|(member, node)| {
                 let alone =
                     split::members(pipeline, &[member], self.medium, |_| Default::default());
-                Vertex { cost: pipeline::cost(&alone), group, pin: pin(&node.kernel) }
+                Vertex {
+                    cost: pipeline::cost(&alone, &whole.designs[member..=member]),
+                    group,
+                    pin: pin(&node.kernel),
+                }
             }));
-            for (connection, secret) in pipeline.connections.iter().zip(security::paths(pipeline)) {
+            for (connection, secret) in pipeline.connections.iter().zip(secrecy::paths(pipeline)) {
                 let (Some(from), Some(to)) = (connection.from.node(), connection.to.node()) else {
                     continue;
                 };
@@ -142,7 +154,7 @@ impl<'a> Graph<'a> {
         Problem {
             budget: self.budget,
             slr_budget: self.slr_budget,
-            pipelines: (0..self.kernels.len()).filter(|&at| self.kernels[at].1.is_some()).collect(),
+            pipelines,
             has_one_line: self.medium.is_host(),
             enclave: (0..self.request.nodes)
                 .map(|node| self.request.enclave.contains(&node))
@@ -157,10 +169,7 @@ impl<'a> Graph<'a> {
 
     fn does_not_fit(&self) -> Diagnostic {
         let (problem, nodes) = (self.problem(false), self.request.nodes);
-        let members = self.kernels.iter().flat_map(|(kernel, pipeline)| match pipeline {
-            Some(pipeline) => pipeline.nodes.iter().map(|node| &node.kernel).collect(),
-            None => vec![*kernel],
-        });
+        let members = self.kernels.iter().flat_map(SizedKernel::cores);
         for (kernel, vertex) in members.zip(&problem.vertices) {
             let cost = vertex.cost + problem.groups[vertex.group];
             let is_member = problem.pipelines.contains(&vertex.group);

@@ -2,9 +2,10 @@
 
 use std::iter::Sum;
 
-use olympus_ir::plan::{KernelPlan, Plan, UnitDesign};
-use olympus_ir::{Resource, Resources};
 use serde::Serialize;
+
+use super::{KernelPlan, Plan, UnitDesign};
+use crate::{Resource, Resources};
 
 /// The sum of `amount` over every unit of a kernel.
 pub fn over_units<T: Sum>(kernel: &KernelPlan, amount: impl Fn(&UnitDesign) -> T) -> T {
@@ -63,7 +64,7 @@ pub fn rate(plan: &Plan) -> f64 {
 
 /// The mean of the shares that the plan takes of each resource that may be used.
 pub fn area(plan: &Plan) -> f64 {
-    let (used, usable) = (plan.used(), super::pose::budgets(&plan.system, &plan.board));
+    let (used, usable) = (plan.used(), plan.system.budgets(&plan.board));
     let usable: Resources = usable.into_iter().sum();
     let present = Resource::ALL.into_iter().filter(|&resource| usable[resource] > 0);
     let shares: Vec<f64> = present.map(|r| used[r] as f64 / usable[r] as f64).collect();

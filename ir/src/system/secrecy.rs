@@ -3,12 +3,12 @@
 //! A label spreads along connections: whatever a kernel gives is as confidential as anything that it
 //! takes, unless the kernel is declared to release it.
 
-use olympus_ir::system::{Connection, End, Pipeline, Protection};
-use olympus_ir::{Diagnostic, Diagnostics};
+use super::{Connection, End, Graph, Protection};
+use crate::{Diagnostic, Diagnostics};
 
 /// For each connection with confidential data, the connections that lead there from a label.
-pub fn paths(pipeline: &Pipeline) -> Vec<Option<Vec<usize>>> {
-    let connections = &pipeline.connections;
+pub fn paths(graph: &Graph) -> Vec<Option<Vec<usize>>> {
+    let connections = &graph.connections;
     let mut order: Vec<usize> = (0..connections.len()).collect();
     order.sort_by_key(|&at| connections[at].from.node());
     let mut paths: Vec<Option<Vec<usize>>> = vec![None; connections.len()];
@@ -33,28 +33,25 @@ pub fn paths(pipeline: &Pipeline) -> Vec<Option<Vec<usize>>> {
 }
 
 /// Refuses confidential data in the open. `link` gives a connection's protection if it is cut.
-pub fn check(
-    pipeline: &Pipeline,
-    link: impl Fn(usize) -> Option<Protection>,
-) -> Result<(), Diagnostics> {
+pub fn check(graph: &Graph, link: impl Fn(usize) -> Option<Protection>) -> Result<(), Diagnostics> {
     let mut errors = Diagnostics::default();
-    for (at, path) in paths(pipeline).iter().enumerate() {
-        let (Some(path), Connection { from, to, .. }) = (path, &pipeline.connections[at]) else {
+    for (at, path) in paths(graph).iter().enumerate() {
+        let (Some(path), Connection { from, to, .. }) = (path, &graph.connections[at]) else {
             continue;
         };
-        let taker = to.node().map(|node| &pipeline.nodes[node].kernel);
+        let taker = to.node().map(|node| &graph.nodes[node].kernel);
         if let Some(state) = taker.and_then(|kernel| kernel.external_arrays().next()) {
             let place = format!("can reach `{}`, which is in external memory", state.name);
-            let error = leak(pipeline, path, &place).at(&state.span, "this cannot be protected");
+            let error = leak(graph, path, &place).at(&state.span, "this cannot be protected");
             errors
                 .push(error.help("give the array `ap_memory` ports, so that it stays on the chip"));
         }
         let (place, help) = match (from.node(), to.node()) {
-            (None, _) if is_hidden(pipeline, from) => continue,
-            (_, None) if is_hidden(pipeline, to) => continue,
+            (None, _) if is_hidden(graph, from) => continue,
+            (_, None) if is_hidden(graph, to) => continue,
             (None, _) => ("comes from the host in the clear", "add `protect: confidential` to the connection from the host".into()),
             (Some(last), None) => {
-                let name = &pipeline.nodes[last].kernel.name;
+                let name = &graph.nodes[last].kernel.name;
                 ("reaches the host in the clear", format!("add `protect: confidential` to this connection; or, if `{name}` gives nothing away, `releases: [{name}]` to the pipeline"))
             }
             _ if link(at).is_some_and(|protection| protection < Protection::Confidential) => (
@@ -63,21 +60,20 @@ pub fn check(
             ),
             _ => continue,
         };
-        errors.push(leak(pipeline, path, place).help(help));
+        errors.push(leak(graph, path, place).help(help));
     }
     errors.into_result().map(drop)
 }
 
 /// Whether the host buffer `end` is confidential, as it is if any of its connections asks for that.
-fn is_hidden(pipeline: &Pipeline, end: &End) -> bool {
-    let mut own =
-        pipeline.connections.iter().filter(|other| [&other.from, &other.to].contains(&end));
+fn is_hidden(graph: &Graph, end: &End) -> bool {
+    let mut own = graph.connections.iter().filter(|other| [&other.from, &other.to].contains(&end));
     own.any(|connection| connection.security.protection == Protection::Confidential)
 }
 
-fn leak(pipeline: &Pipeline, path: &[usize], place: &str) -> Diagnostic {
-    let steps: Vec<&Connection> = path.iter().map(|&at| &pipeline.connections[at]).collect();
-    let names: Vec<String> = steps.iter().map(|step| super::name_of(pipeline, step)).collect();
+fn leak(graph: &Graph, path: &[usize], place: &str) -> Diagnostic {
+    let steps: Vec<&Connection> = path.iter().map(|&at| &graph.connections[at]).collect();
+    let names: Vec<String> = steps.iter().map(|step| graph.connection_name(step)).collect();
     let message = format!("confidential data {place}: {}", names.join(", "));
     let label = steps[0].security.label.as_ref().expect("a path starts at a label");
     let error = Diagnostic::error("confidential-flow", message);

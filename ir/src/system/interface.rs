@@ -1,10 +1,12 @@
 //! A kernel as the host sees it: buffers and run scalars, whatever ports are behind them.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
-use super::{Kernel, Role, Scalar, ScalarScope, Stream};
-use crate::Element;
+use super::{Array, PlannerPins, Protection, Role, Scalar, ScalarScope, Shapes, Stream};
 use crate::element::Number;
+use crate::{Element, Span};
 
 /// How often a buffer's elements appear in host memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -50,7 +52,41 @@ impl HostBuffer {
     }
 }
 
-impl Kernel {
+/// What all kernels have, be they cores or graphs. Each kind dereferences to it.
+#[derive(Clone, Debug)]
+pub struct Interface {
+    pub name: String,
+    pub span: Span,
+    pub arrays: Vec<Array>,
+    pub streams: Vec<Stream>,
+    pub scalars: Vec<Scalar>,
+    pub shapes: Shapes,
+    /// It keeps state between jobs, so there is exactly one of it.
+    pub stateful: bool,
+    /// If a job is a batch whose length is in `BATCH_HEADER`, the most that this may be.
+    pub batch_steps: Option<u64>,
+    /// What is asked for its host buffers, by name; see [`Self::protection`].
+    pub protected: BTreeMap<String, Protection>,
+    pub pins: PlannerPins,
+}
+
+impl Interface {
+    /// One with no arguments yet.
+    pub fn new(name: String, span: Span) -> Self {
+        Self {
+            name,
+            span,
+            arrays: Vec::new(),
+            streams: Vec::new(),
+            scalars: Vec::new(),
+            shapes: Shapes::default(),
+            stateful: false,
+            batch_steps: None,
+            protected: BTreeMap::new(),
+            pins: PlannerPins::default(),
+        }
+    }
+
     /// The arrays that leave the chip, in the file's order, the streams, and the scalars of each job.
     pub fn host_buffers(&self) -> Vec<HostBuffer> {
         let arrays = self.arrays.iter().filter(|array| array.role != Role::Temp).map(|array| {

@@ -1,60 +1,75 @@
 //! Plans a system for several nodes: those of cloudFPGA, or cards in one host.
 //!
 //! [`pose`] puts each kernel on a node. The connections that this cuts become links, and must pass
-//! the [`security`] check. Each node's share is then a system of its own for the usual planner, and
+//! the check of secrecy. Each node's share is then a system of its own for the usual planner, and
 //! [`join`] gives the host its view of them all.
 
 mod join;
 mod partition;
 mod pose;
-pub mod security;
+
 mod split;
 
 use olympus_ir::board::{Board, Shell};
-use olympus_ir::plan::Plan;
-use olympus_ir::plan::cluster::{Link, LinkEnd, Medium, Scope, Segment};
-use olympus_ir::system::{ClusterRequest, Connection, Kernel, Pipeline, Protection, System};
+use olympus_ir::plan::SizedKernel;
+use olympus_ir::plan::cluster::{Link, LinkEnd, Medium, Segment};
+use olympus_ir::system::{ClusterRequest, Connection, Graph, Protection, System, secrecy};
 use olympus_ir::{Diagnostic, Diagnostics};
 
+pub use self::join::join;
 use self::split::Part;
-use crate::plan::{self, Options};
+use super::setting::Setting;
+use super::sizing;
 use crate::shell::cloudfpga;
 
 /// Each link beside the place of its connection in its pipeline.
 type Cuts = Vec<(Link, usize)>;
 
-pub fn plan(
-    mut system: System,
+/// The first unit of each part of each kernel.
+type Segments = Vec<Vec<Segment>>;
+
+/// A system that is divided among its nodes.
+pub struct Division {
+    /// As the host sees it.
+    whole: System<SizedKernel>,
+    /// One for each node.
+    pub shares: Vec<Share>,
+    links: Vec<Link>,
+    segments: Segments,
+}
+
+pub struct Share {
+    pub system: System<SizedKernel>,
+    /// With the node's ends of links among the board's costs.
+    pub setting: Setting,
+}
+
+pub fn divide(
+    system: &System,
     request: &ClusterRequest,
-    board: &Board,
-    options: Options,
-) -> Result<Plan, Diagnostics> {
-    check_supported(&system, request, board)?;
-    let clock_mhz = options.clock_mhz.or(system.clock_mhz).unwrap_or(board.clock_mhz);
-    let medium = Medium::of(board, clock_mhz);
-    let clock_mhz = if medium.is_host() { clock_mhz } else { board.clock_mhz };
-    let places = pose::place(&mut system, request, &Board { clock_mhz, ..board.clone() }, options)?;
-    let parts = system.kernels.iter().zip(places).map(|(kernel, nodes)| match kernel.pipeline() {
-        Some(pipeline) => split::parts(pipeline, &nodes, medium),
-        None => vec![Part { node: nodes[0], members: Vec::new() }],
+    setting: &Setting,
+) -> Result<Division, Diagnostics> {
+    let board = &setting.board;
+    check_supported(system, request, board)?;
+    let medium = Medium::of(board, setting.clock_mhz);
+    let (whole, places) = pose::place(system, request, setting)?;
+    let parts = whole.kernels.iter().zip(places).map(|(kernel, nodes)| match kernel {
+        SizedKernel::Core(_) => vec![Part { node: nodes[0], members: Vec::new() }],
+        SizedKernel::Pipeline(pipeline) => split::parts(&pipeline.graph, &nodes, medium),
     });
     let mut parts: Vec<Vec<Part>> = parts.collect();
-    use_spare_nodes(&system, request, &mut parts)?;
-    let cuts = cut(&system, request, &parts, medium)?;
-    let (kernels, shares) = deal(&system, request.nodes, &parts, &cuts, medium);
+    use_spare_nodes(&whole, request, &mut parts)?;
+    let cuts = cut(&whole, request, &parts, medium)?;
+    let (kernels, segments) = deal(&whole, request.nodes, &parts, &cuts, setting)?;
     let links: Vec<Link> = cuts.into_iter().map(|(link, _)| link).collect();
-    let nodes = kernels.into_iter().enumerate().map(|(number, kernels)| {
-        let own = System { kernels, cluster: None, ..system.clone() };
-        if medium.is_host() {
-            return plan::plan(own, board.clone(), options);
-        }
-        let ends = links.iter().filter(|link| link.ends.iter().any(|end| end.node == number));
-        let fixed_cost = board.fixed_cost + ends.map(cloudfpga::link_end_cost).sum();
-        let plan = plan::plan(own, Board { fixed_cost, ..board.clone() }, options)?;
-        Ok(Plan { scope: Scope::Node { number, links: links.clone() }, ..plan })
+    let shares = kernels.into_iter().enumerate().map(|(node, kernels)| {
+        let is_own =
+            |link: &&Link| !medium.is_host() && link.ends.iter().any(|end| end.node == node);
+        let mut setting = setting.clone();
+        setting.board.fixed_cost += links.iter().filter(is_own).map(cloudfpga::link_end_cost).sum();
+        Share { system: System { cluster: None, ..whole.with_kernels(kernels) }, setting }
     });
-    let nodes = nodes.collect::<Result<_, Diagnostics>>()?;
-    Ok(join::join(system, nodes, links, shares))
+    Ok(Division { shares: shares.collect(), whole, links, segments })
 }
 
 fn check_supported(
@@ -78,19 +93,15 @@ fn check_supported(
     Ok(())
 }
 
-fn name_of(pipeline: &Pipeline, connection: &Connection) -> String {
-    format!("{} -> {}", pipeline.name_of(&connection.from), pipeline.name_of(&connection.to))
-}
-
 fn link_of(
-    pipeline: &Pipeline,
+    pipeline: &Graph,
     connection: &Connection,
     kernel: usize,
     protection: Protection,
     medium: Medium,
     ends: [LinkEnd; 2],
 ) -> Link {
-    let (name, width) = (name_of(pipeline, connection), connection.element.width);
+    let (name, width) = (pipeline.connection_name(connection), connection.element.width);
     Link {
         name,
         kernel,
@@ -104,14 +115,15 @@ fn link_of(
 }
 
 fn cut(
-    system: &System,
+    system: &System<SizedKernel>,
     request: &ClusterRequest,
     parts: &[Vec<Part>],
     medium: Medium,
 ) -> Result<Cuts, Diagnostics> {
     let (mut cuts, mut endpoints) = (Cuts::new(), vec![0; request.nodes]);
-    for (kernel, pipeline) in system.kernels.iter().map(Kernel::pipeline).enumerate() {
-        let Some(pipeline) = pipeline else { continue };
+    for (kernel, pipeline) in system.kernels.iter().enumerate() {
+        let SizedKernel::Pipeline(pipeline) = pipeline else { continue };
+        let pipeline = &pipeline.graph;
         for (place, connection) in pipeline.connections.iter().enumerate() {
             let owners = [&connection.from, &connection.to].map(|end| {
                 let member = end.node()?;
@@ -128,7 +140,7 @@ fn cut(
                 cuts.push((link_of(pipeline, connection, kernel, protection, medium, ends), place));
             }
         }
-        security::check(pipeline, |place| {
+        secrecy::check(pipeline, |place| {
             Some(cuts[number_of(&cuts, kernel, place)?].0.protection)
         })?;
     }
@@ -141,14 +153,14 @@ fn number_of(cuts: &Cuts, kernel: usize, connection: usize) -> Option<usize> {
 
 /// A node that is left over takes more units of a kernel that can have them.
 fn use_spare_nodes(
-    system: &System,
+    system: &System<SizedKernel>,
     request: &ClusterRequest,
     parts: &mut [Vec<Part>],
 ) -> Result<(), Diagnostic> {
     let is_free = |&at: &usize| {
         let kernel = &system.kernels[at];
         let is_pinned = kernel.pins.units.is_some() || request.places.contains_key(&kernel.name);
-        kernel.pipeline().is_none() && !kernel.stateful && !is_pinned
+        matches!(kernel, SizedKernel::Core(_)) && !kernel.stateful && !is_pinned
     };
     let free: Vec<usize> = (0..parts.len()).filter(is_free).collect();
     for node in 0..request.nodes {
@@ -166,12 +178,13 @@ fn use_spare_nodes(
 
 /// The kernels of each node, and where among those each part of each kernel is.
 fn deal(
-    system: &System,
+    system: &System<SizedKernel>,
     nodes: usize,
     parts: &[Vec<Part>],
     cuts: &Cuts,
-    medium: Medium,
-) -> (Vec<Vec<Kernel>>, Vec<Vec<Segment>>) {
+    setting: &Setting,
+) -> Result<(Vec<Vec<SizedKernel>>, Segments), Diagnostic> {
+    let medium = Medium::of(&setting.board, setting.clock_mhz);
     let (mut kernels, mut shares) = (vec![Vec::new(); nodes], vec![Vec::new(); parts.len()]);
     for (index, kernel) in system.kernels.iter().enumerate() {
         let link = |place| {
@@ -181,21 +194,26 @@ fn deal(
         for Part { node, members } in &parts[index] {
             let own = &mut kernels[*node];
             shares[index].push(Segment { node: *node, kernel: own.len(), unit: 0 });
-            own.push(match kernel.pipeline() {
-                Some(whole) => {
+            own.push(match kernel {
+                SizedKernel::Pipeline(whole) => {
                     let name = part_name(&kernel.name, system, own);
-                    split::kernel(kernel, name, split::members(whole, members, medium, link))
+                    let part =
+                        split::named(name, split::members(&whole.graph, members, medium, link));
+                    let designs = members.iter().map(|&member| whole.designs[member].clone());
+                    SizedKernel::Pipeline(
+                        sizing::fixed(part, designs.collect(), &setting.board)?.into(),
+                    )
                 }
-                None => kernel.clone(),
+                SizedKernel::Core(_) => kernel.clone(),
             });
         }
     }
-    (kernels, shares)
+    Ok((kernels, shares))
 }
 
 /// The pipeline's own name, with a number for a further stage `beside` its first.
-fn part_name(whole: &str, system: &System, beside: &[Kernel]) -> String {
-    let has = |kernels: &[Kernel], name: &str| {
+fn part_name(whole: &str, system: &System<SizedKernel>, beside: &[SizedKernel]) -> String {
+    let has = |kernels: &[SizedKernel], name: &str| {
         kernels.iter().any(|kernel| kernel.name.eq_ignore_ascii_case(name))
     };
     let numbered = (2..).map(|number| format!("{whole}{number}"));

@@ -1,14 +1,15 @@
-//! Kernels that are connected on chip. To the rest of the tool they are one kernel with streams.
+//! Cores that are connected on chip, as the `pipelines:` of a system file describe them.
 //!
 //! Where the number of elements is known in advance, a connection carries nothing else. Otherwise
-//! the pipeline is *marked*: each job is a batch, and on every connection a mark follows the batch's
+//! the graph is *marked*: each job is a batch, and on every connection a mark follows the batch's
 //! last element. A mark says whether the stream ends with it.
 
-use super::{HostBuffer, Kernel, Role};
-use crate::plan::UnitDesign;
+use std::ops::Deref;
+
+use super::{CoreSpec, HostBuffer, Interface, Role};
 use crate::{Element, Span};
 
-/// The host buffer that has the length of each batch of a marked pipeline.
+/// The host buffer that has the length of each batch of a marked graph.
 pub const BATCH_HEADER: &str = "count";
 /// Set in a header, it ends the stream after that batch.
 pub const END_OF_STREAM: u32 = 1 << 31;
@@ -25,32 +26,26 @@ pub fn slot_bytes(buffer: &HostBuffer) -> u64 {
     buffer.job_bytes().next_multiple_of(SLOT_ALIGNMENT.into())
 }
 
-#[derive(Clone, Debug, Default)]
-pub enum Form {
-    /// The user's core, between the DMA's movers.
-    #[default]
-    Core,
-    /// The user's core, in a pipeline.
-    Member,
-    Pipeline(Box<Pipeline>),
-}
-
 #[derive(Clone, Debug)]
-pub struct Pipeline {
+pub struct Graph {
+    /// Streams and scalars alone, which follow from the rest.
+    pub interface: Interface,
     /// Each comes after those that feed it.
     pub nodes: Vec<Node>,
     pub connections: Vec<Connection>,
     pub marked: bool,
     /// The steps in a job. A step is the fewest calls after which no connection has elements left.
     pub batch: u64,
-    /// The cycles that an element takes from end to end, once the planner has been.
-    pub fill: u64,
-    /// It is marked, and the board shares its memory with the host.
-    pub ring: bool,
     /// In a stage on one of several cards, the host buffers that are links to other stages.
     pub relayed: Vec<String>,
-    /// The most bytes of state that it may keep in external memory, once the planner has been.
-    pub state_room: u64,
+}
+
+impl Deref for Graph {
+    type Target = Interface;
+
+    fn deref(&self) -> &Interface {
+        &self.interface
+    }
 }
 
 /// A free-running core that handles marks itself.
@@ -86,10 +81,10 @@ pub enum Gather {
 
 #[derive(Clone, Debug)]
 pub struct Node {
-    pub kernel: Kernel,
+    pub kernel: CoreSpec,
     pub operator: Option<Operator>,
     pub replicas: u32,
-    /// The planner may raise `replicas`, since that changes nothing that was promised.
+    /// A plan may have more `replicas`, since that changes nothing that was promised.
     pub replicable: bool,
     pub dispatch: Dispatch,
     pub gather: Gather,
@@ -97,21 +92,19 @@ pub struct Node {
     pub at_end: u64,
     /// The most calls in a job, before any broadcast.
     pub calls: u64,
-    /// For each of the kernel's constants and scalars of the run, its name in the pipeline.
+    /// For each of the kernel's constants and scalars of the run, its name in the graph.
     pub settings: Vec<(String, String)>,
     /// The number of its first guard, which is the same in every part of a cluster.
     pub first_guard: u32,
-    /// The memories of one replica, once the planner has been.
-    pub design: Option<UnitDesign>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum End {
-    /// A host buffer of the pipeline.
+    /// A host buffer of the graph.
     Host(String),
     /// One of `Node::inputs` or `Node::outputs`.
     Port { node: usize, name: String },
-    /// In a cloudFPGA node's part of a pipeline, this one of `Plan::links`.
+    /// In a networked node's part of a graph, this one of `Plan::links`.
     Link(usize),
 }
 
@@ -194,7 +187,16 @@ impl End {
     }
 }
 
-impl Pipeline {
+impl Graph {
+    pub fn cores(&self) -> Vec<&CoreSpec> {
+        self.nodes.iter().map(|node| &node.kernel).collect()
+    }
+
+    /// As in `a.y -> b.x`.
+    pub fn connection_name(&self, connection: &Connection) -> String {
+        format!("{} -> {}", self.name_of(&connection.from), self.name_of(&connection.to))
+    }
+
     /// As the system file writes it.
     pub fn name_of(&self, end: &End) -> String {
         match end {
@@ -219,23 +221,5 @@ impl Pipeline {
             .iter()
             .position(|connection| connection.to == *to)
             .expect("an input is connected")
-    }
-}
-
-impl Kernel {
-    pub fn pipeline(&self) -> Option<&Pipeline> {
-        match &self.form {
-            Form::Pipeline(pipeline) => Some(pipeline),
-            _ => None,
-        }
-    }
-
-    pub fn has_ring(&self) -> bool {
-        self.pipeline().is_some_and(|pipeline| pipeline.ring)
-    }
-
-    /// Whether a job is a batch whose length is in [`BATCH_HEADER`].
-    pub fn takes_batches(&self) -> bool {
-        self.pipeline().is_some_and(|pipeline| pipeline.marked)
     }
 }

@@ -2,33 +2,34 @@
 
 use olympus_ir::board::{Board, Shell};
 use olympus_ir::plan::cluster::{Cluster, Link, Scope, Segment};
-use olympus_ir::plan::{Channel, KernelPlan, Limit, Plan, Transfer, Unit, UnitDesign};
-use olympus_ir::system::{Kernel, System};
+use olympus_ir::plan::{Channel, KernelPlan, Limit, Plan, SizedKernel, Transfer, Unit, UnitDesign};
 use sha2::{Digest, Sha256};
 
-/// `shares` has the first unit of each part of each kernel.
-pub fn join(
-    system: System,
-    mut nodes: Vec<Plan>,
-    links: Vec<Link>,
-    shares: Vec<Vec<Segment>>,
-) -> Plan {
+use super::Division;
+
+/// `nodes` has the plan of each of the division's shares.
+pub fn join(division: Division, mut nodes: Vec<Plan>) -> Plan {
+    let Division { whole: system, links, segments: shares, .. } = division;
     let ids: Vec<u32> = nodes.iter().map(|node| node.id).collect();
     let digest = Sha256::digest(format!("{ids:?} {links:?}"));
     let id = u32::from_le_bytes([digest[0], digest[1], digest[2], digest[3]]).max(1);
     // On a network all units report one id, and a node's own register says which node it is. A card
     // keeps its own, so that equal cards take one bitstream.
-    for node in nodes.iter_mut().filter(|node| node.board.shell == Shell::CloudFpga) {
-        node.id = id;
+    for (number, node) in
+        nodes.iter_mut().enumerate().filter(|(_, node)| node.board.shell == Shell::CloudFpga)
+    {
+        (node.id, node.scope) = (id, Scope::Node { number, links: links.clone() });
     }
 
     let joined =
-        system.kernels.iter().zip(shares).enumerate().map(|(index, (kernel, shares))| match kernel
-            .pipeline()
-        {
-            Some(_) => in_series(kernel, shares, &nodes, line_cycles(&links, index, nodes.len())),
-            None => side_by_side(&shares, &nodes),
-        });
+        system.kernels.iter().zip(shares).enumerate().map(
+            |(index, (kernel, shares))| match kernel {
+                SizedKernel::Pipeline(_) => {
+                    in_series(kernel, shares, &nodes, line_cycles(&links, index, nodes.len()))
+                }
+                SizedKernel::Core(_) => side_by_side(&shares, &nodes),
+            },
+        );
     let (kernels, segments) = joined.unzip();
     let Plan { clock_mhz, sharing, .. } = nodes[0];
     let (board, gap) = (board_of(&nodes), nodes.iter().map(|node| node.gap).fold(0.0, f64::max));
@@ -102,7 +103,7 @@ fn side_by_side(shares: &[Segment], nodes: &[Plan]) -> (KernelPlan, Vec<Vec<Segm
 
 /// The parts of a pipeline make one unit, which has all their masters.
 fn in_series(
-    kernel: &Kernel,
+    kernel: &SizedKernel,
     shares: Vec<Segment>,
     nodes: &[Plan],
     line_cycles: f64,

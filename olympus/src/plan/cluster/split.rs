@@ -1,11 +1,7 @@
 //! The parts into which a pipeline falls, each of which is one unit on one node.
 
 use olympus_ir::plan::cluster::Medium;
-use olympus_ir::system::{
-    Connection, End, Form, Kernel, Pinned, Pipeline, Protection, Role, Stream,
-};
-
-use crate::pipeline;
+use olympus_ir::system::{Connection, End, Graph, Interface, Pinned, Protection, Role, Stream};
 
 /// The link keeps what is under way, so its sending side needs no deep FIFO.
 const SENDING_DEPTH: u64 = 32;
@@ -22,7 +18,7 @@ pub struct Part {
 /// On a network all parts run together, and each node has one. Through the host, a part is a *stage*,
 /// which starts on a job only once those that feed it have finished that. So data that leaves a card
 /// and comes back finds a further stage there.
-pub fn parts(whole: &Pipeline, nodes: &[usize], medium: Medium) -> Vec<Part> {
+pub fn parts(whole: &Graph, nodes: &[usize], medium: Medium) -> Vec<Part> {
     let (mut parts, mut left) = (Vec::new(), Vec::from_iter(0..nodes.len()));
     while let Some(&first) = left.first() {
         let ready_on = |node: usize| {
@@ -51,12 +47,12 @@ pub fn parts(whole: &Pipeline, nodes: &[usize], medium: Medium) -> Vec<Part> {
 /// The pipeline of the `kept` members alone. `link` gives the number and the protection of a
 /// connection that is cut, by its place.
 pub fn members(
-    whole: &Pipeline,
+    whole: &Graph,
     kept: &[usize],
     medium: Medium,
     link: impl Fn(usize) -> (usize, Protection),
-) -> Pipeline {
-    let mut part = Pipeline { connections: Vec::new(), ..whole.clone() };
+) -> Graph {
+    let mut part = Graph { connections: Vec::new(), ..whole.clone() };
     for (place, connection) in whole.connections.iter().enumerate() {
         let mut own = connection.clone();
         let is_kept = |end: &End| end.node().is_some_and(|node| kept.contains(&node));
@@ -90,25 +86,25 @@ pub fn members(
     part
 }
 
-/// The kernel of `part`: that of the whole pipeline, without the arguments of other nodes, and with
-/// the buffers of its links through the host.
-pub fn kernel(whole: &Kernel, name: String, part: Pipeline) -> Kernel {
+/// `part` with an interface of its own: that of the whole graph, without the arguments of other
+/// nodes, and with the buffers of its links through the host.
+pub fn named(name: String, part: Graph) -> Graph {
     let is_setting = |name: &str| {
         part.nodes.iter().flat_map(|node| &node.settings).any(|(_, shared)| shared == name)
     };
-    let used = pipeline::host_streams(&part, &whole.span);
+    let used = part.host_streams();
     let is_used = |stream: &Stream| match stream.role {
         Role::Const => is_setting(&stream.name),
         _ => used.iter().any(|own| own.name == stream.name),
     };
-    let mut kernel = whole.clone();
-    kernel.streams.retain(is_used);
-    let is_link = |name: &str| whole.stream_of(name).is_none();
-    kernel.streams.extend(used.into_iter().filter(|stream| is_link(&stream.name)));
-    let protected = pipeline::protected_buffers(&part).into_iter();
-    kernel.protected.extend(protected.filter(|(name, _)| is_link(name)));
-    kernel.scalars.retain(|scalar| is_setting(&scalar.name));
-    kernel.pins.units = Some(Pinned { value: 1, span: whole.span.clone() });
-    kernel.core = pipeline::core(&name, &part);
-    Kernel { name, form: Form::Pipeline(Box::new(part)), ..kernel }
+    let mut interface = Interface { name, ..part.interface.clone() };
+    interface.streams.retain(is_used);
+    let is_link = |name: &str| part.stream_of(name).is_none();
+    interface.streams.extend(used.into_iter().filter(|stream| is_link(&stream.name)));
+    interface
+        .protected
+        .extend(part.protected_buffers().into_iter().filter(|(name, _)| is_link(name)));
+    interface.scalars.retain(|scalar| is_setting(&scalar.name));
+    interface.pins.units = Some(Pinned { value: 1, span: part.span.clone() });
+    Graph { interface, ..part }
 }

@@ -1,0 +1,67 @@
+//! What a unit's DMA serves, as far as its design and its speed depend on that.
+
+use olympus_ir::plan::SizedKernel;
+use olympus_ir::system::{CoreSpec, Graph, Interface};
+
+use super::call_steps;
+use super::streams::Tail;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Workload<'a> {
+    pub kernel: &'a Interface,
+    /// The cycles that one copy spends on a job.
+    pub latency: u64,
+    /// The cycles that adapters add to each call.
+    pub call_overhead: u64,
+    /// The cycles from a run's first input to its first output, beyond those of a job.
+    pub fill: u64,
+    /// No scheduler starts its jobs.
+    pub runs_freely: bool,
+    /// Zeros follow the last job of a run.
+    pub is_flushed: bool,
+    /// What it keeps behind the status record.
+    pub state_bytes: u64,
+    /// The key of the system file that makes a job smaller.
+    pub size_key: &'static str,
+}
+
+impl<'a> Workload<'a> {
+    pub fn of(kernel: &'a SizedKernel) -> Self {
+        match kernel {
+            SizedKernel::Core(spec) => Self::of_core(spec),
+            SizedKernel::Pipeline(pipeline) => Self {
+                latency: pipeline.pace,
+                fill: pipeline.fill,
+                state_bytes: pipeline.graph.state_bytes(),
+                ..Self::of_buffers(&pipeline.graph)
+            },
+        }
+    }
+
+    pub fn of_core(spec: &'a CoreSpec) -> Self {
+        Self {
+            kernel: spec,
+            latency: spec.core.latency,
+            call_overhead: call_steps::cycles(spec) + Tail::of(spec).cycles(),
+            fill: 0,
+            runs_freely: spec.core.runs_freely(),
+            is_flushed: spec.is_flushed(),
+            state_bytes: 0,
+            size_key: "height",
+        }
+    }
+
+    /// That of the host buffers of `graph`, which alone set the pace.
+    pub fn of_buffers(graph: &'a Graph) -> Self {
+        Self {
+            kernel: graph,
+            latency: 0,
+            call_overhead: 0,
+            fill: 0,
+            runs_freely: true,
+            is_flushed: false,
+            state_bytes: 0,
+            size_key: "batch",
+        }
+    }
+}
