@@ -3,5 +3,5 @@
 mod board;
 mod technology;
 
-pub use board::{BoardFile, board, board_file, board_names, canonical_name};
+pub use board::{BoardFile, Limits, Shells, board_file, board_names, canonical_name};
 pub use technology::{technology, technology_names};

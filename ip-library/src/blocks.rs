@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use include_dir::{Dir, include_dir};
 use olympus_ir::OutputFile;
-use olympus_ir::netlist::Module;
+use olympus_netlist::Module;
 
 static RTL: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/rtl");
 

@@ -1,6 +1,7 @@
 //! The hand-written RTL of Olympus.
 
 mod blocks;
+pub mod fifo;
 mod kernels;
 mod savgol;
 

@@ -1,18 +1,24 @@
 //! A card or board, as the planner and the simulator see it.
 
-use serde::{Deserialize, Serialize};
-
 use crate::Resources;
 
-/// The platform's fixed logic, which decides the top module, the scripts and the driver.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Shell {
-    Alveo,
-    Zynq,
-    OcAccel,
-    #[serde(rename = "cloudfpga")]
-    CloudFpga,
+/// What all steps may know of the platform's fixed logic. The crate `platforms` knows the rest.
+#[derive(Clone, Debug, Default)]
+pub struct Shell {
+    /// As a board file has it.
+    pub name: String,
+    /// The name of the driver's back end.
+    pub backend: String,
+    /// Of an address at its memory ports.
+    pub address_bits: u32,
+    /// The units work in the host's own memory.
+    pub shares_host_memory: bool,
+    /// The host is on the same chip, and so has no second one.
+    pub is_own_host: bool,
+    /// The host and other FPGAs reach it through datagrams, as `network` describes them.
+    pub is_networked: bool,
+    /// The system file's `vendor.platform` and `vendor.link_config` have a meaning.
+    pub uses_vitis: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -47,18 +53,6 @@ pub struct Board {
 pub struct HostLink {
     pub upload_gb_per_s: f64,
     pub download_gb_per_s: f64,
-}
-
-impl Board {
-    /// Whether this is a Zynq-7000, whose ports are AXI3 with addresses of 32 bits.
-    pub fn is_zynq_7000(&self) -> bool {
-        self.shell == Shell::Zynq && self.technology == "xc7"
-    }
-
-    /// The width of an address at the shell's memory ports.
-    pub fn address_bits(&self) -> u32 {
-        if self.is_zynq_7000() { 32 } else { 64 }
-    }
 }
 
 /// A kind of off-chip memory, with equal channels.

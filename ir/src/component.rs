@@ -2,7 +2,8 @@
 //!
 //! IP-XACT and the packaging scripts are both written from this, so they cannot disagree.
 
-use crate::netlist::Port;
+use olympus_netlist::Port;
+
 use crate::plan::BusSignal;
 
 pub const VENDOR: &str = "olympus";

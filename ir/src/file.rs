@@ -1,5 +1,7 @@
 //! Files on their way to the output folder.
 
+use olympus_netlist::Module;
+
 /// A file to write, at a `/`-separated path relative to its folder.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct OutputFile {
@@ -16,5 +18,12 @@ impl OutputFile {
     #[must_use]
     pub fn under(self, folder: &str) -> Self {
         Self { path: format!("{folder}/{}", self.path), ..self }
+    }
+}
+
+impl From<&Module> for OutputFile {
+    /// The module as a file named after it.
+    fn from(module: &Module) -> Self {
+        Self::new(format!("{}.v", module.name), module.to_string())
     }
 }

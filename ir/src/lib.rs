@@ -1,4 +1,4 @@
-//! The vocabulary of Olympus: systems, boards, plans, diagnostics and netlists.
+//! The vocabulary of Olympus: systems, boards, plans, and diagnostics.
 //!
 //! Every other crate speaks in these types. Nothing here decides anything.
 
@@ -10,13 +10,16 @@ pub mod element;
 pub mod file;
 pub mod memory;
 pub mod names;
-pub mod netlist;
+
 pub mod network;
 pub mod plan;
 pub mod registers;
 pub mod resources;
 pub mod source;
 pub mod system;
+pub mod text;
+pub mod timeline;
+pub mod xml;
 pub mod yaml;
 
 pub use diagnostic::{Diagnostic, Diagnostics};

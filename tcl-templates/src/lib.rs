@@ -1,17 +1,17 @@
-//! Vivado and Vitis scripts for Olympus, with a module and a folder of templates for each shell.
+//! The Vivado scripts that all shells share, and quoting for TCL and make.
 //!
 //! A template prints identifiers as they are, and all other text through a filter of [`quote`].
 
-pub mod alveo;
-pub mod cloudfpga;
-mod float_ip;
-pub mod oc_accel;
+pub mod float_ip;
+
 pub mod package;
 pub mod quote;
-pub mod zynq;
 
 /// Where the copies of the user's constraints lie.
 pub const CONSTRAINTS_FOLDER: &str = "constraints";
+
+/// The make functions by which a step depends on the contents of its inputs.
+pub const CHECKSUMS: &str = include_str!("../templates/checksums.mk");
 
 /// A template, filled in.
 pub trait Script: askama::Template {

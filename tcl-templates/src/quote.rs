@@ -28,7 +28,8 @@ pub fn make(text: &str) -> String {
 }
 
 /// The functions above, for templates.
-pub(crate) mod filters {
+#[expect(missing_debug_implementations, reason = "askama makes the types")]
+pub mod filters {
     use std::fmt::Display;
 
     #[askama::filter_fn]

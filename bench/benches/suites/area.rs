@@ -1,9 +1,9 @@
 //! Planned against synthesised resources, and logic depth, for whole units without their cores.
 
-use olympus::plan::Options;
 use olympus_bench::{Measurement, Synthesis, Table};
 use olympus_ir::plan::Plan;
 use olympus_ir::{OutputFile, Resource, Resources};
+use olympus_planner::Options;
 use olympus_testkit::synthetic::{Kernel, write_system};
 use olympus_testkit::{Scratch, repository};
 
@@ -50,16 +50,14 @@ pub fn units() -> impl Iterator<Item = (String, Plan)> {
 /// The plan's first unit without its cores, after `edit` has seen each file.
 pub fn synthesise(plan: &Plan, edit: fn(OutputFile) -> OutputFile) -> Measurement {
     let (kernel, design) = plan.designs().next().expect("a design");
-    let paths = olympus::emit::rtl::sources_of(plan, kernel, design);
-    let files = olympus::emit::rtl::files(plan);
-    let sources = files.into_iter().filter(|file| paths.contains(&file.path)).map(edit);
+    let sources = olympus_unit::sources(plan, kernel, design).into_iter().map(edit);
     Synthesis::new(&design.top, sources).black_box(&kernel.cores()[0].core.top).run()
 }
 
 pub fn plan(system: &std::path::Path, board: &str) -> Plan {
-    let (system, _) = olympus::read::system(system, board).expect("a valid system");
-    let board = olympus_boards::board(board).expect("a known board");
-    olympus::plan::plan(&system, &board, Options { clock_mhz: None, sharing: true })
+    let (system, _) = olympus_read::system(system, board).expect("a valid system");
+    let board = olympus_platforms::board(board).expect("a known board");
+    olympus_planner::plan(&system, &board, Options { clock_mhz: None, sharing: true })
         .expect("a plan")
 }
 

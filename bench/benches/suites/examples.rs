@@ -45,7 +45,7 @@ fn system_files() -> Vec<PathBuf> {
 }
 
 fn kernels(file: &Path) -> Vec<CoreSpec> {
-    let kernels = olympus::read::system(file, "u50").expect("a valid example").0.kernels;
+    let kernels = olympus_read::system(file, "u50").expect("a valid example").0.kernels;
     let cores = kernels.iter().flat_map(|kernel| kernel.cores());
     // The suite `kernel-size` measures those of the library.
     cores.filter(|kernel| !kernel.core.top.starts_with("olympus_")).cloned().collect()

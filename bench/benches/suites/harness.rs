@@ -33,7 +33,7 @@ pub fn run() -> Report {
         );
         let plan = crate::area::plan(&scratch.path("system.yaml"), "u50");
         let folder = scratch.path("out");
-        olympus::output::write(&folder, &olympus::emit::files(&plan), false)
+        olympus_folder::write(&folder, &olympus_emit::files(&plan), false)
             .expect("a writable folder");
 
         let (built, options) =

@@ -80,7 +80,7 @@ pub fn run() -> Report {
 fn measure((ip, parameters): (&str, &str)) -> (Resources, Measurement) {
     let settings = parameters.split_whitespace().filter_map(|pair| pair.split_once('='));
     let settings: Vec<_> = settings.map(|(name, value)| (name.into(), value.into())).collect();
-    let described = olympus::read::describe(Some(ip), &[], &settings).expect("a valid case");
+    let described = olympus_library::describe(Some(ip), &[], &settings).expect("a valid case");
     let core = &described[0].kernel.core;
     let measured = Synthesis::new(&core.top, core.sources.clone()).run();
     eprintln!("{ip} {parameters}: {:?}, {:?}", measured.cells.resources(), measured.depth);

@@ -30,7 +30,7 @@ pub fn run() -> Report {
 }
 
 fn measure(report: &mut Report, name: &str, kind: &str, ratio: f64, (width, height): (u32, u64)) {
-    let board = olympus_boards::board(name).expect("a known board");
+    let board = olympus_platforms::board(name).expect("a known board");
     let memory = &board.memories[0];
     let cycles_on = |gb_per_s: f64| {
         (2 * height * u64::from(width / 8)) as f64 * board.clock_mhz / (1e3 * gb_per_s)

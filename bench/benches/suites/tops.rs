@@ -1,9 +1,9 @@
 //! Planned against synthesised logic of the shells' top modules, without their units.
 
 use olympus_bench::{Measurement, Synthesis, Table};
-use olympus_ir::Resources;
 use olympus_ir::plan::Plan;
 use olympus_ir::plan::cluster::Scope;
+use olympus_ir::{OutputFile, Resources};
 use olympus_testkit::{Scratch, repository};
 
 use crate::Report;
@@ -44,17 +44,17 @@ fn add(report: &mut Report, name: &str, plan: &Plan) {
 /// What the plan charges beyond the board file's allowances for the vendor's interconnect.
 fn planned(plan: &Plan) -> Resources {
     let masters = olympus_ir::plan::totals::masters(plan) as u64;
-    let bare = olympus_boards::board(&plan.board.name).expect("a known board");
+    let bare = olympus_platforms::board(&plan.board.name).expect("a known board");
     let [with, without] =
         [&plan.board, &bare].map(|board| board.fixed_cost + board.cost_per_master * masters);
     Resources::from_fn(|resource| with[resource] - without[resource])
 }
 
 fn measure(plan: &Plan) -> Measurement {
-    let top = olympus::shell::top(plan).expect("a shell with a top");
-    let mut units = olympus::emit::rtl::files(plan);
+    let top = olympus_platforms::of(&plan.board).top(plan).expect("a shell with a top");
+    let mut units = olympus_platforms::rtl(plan).files;
     units.retain(|file| plan.designs().any(|(_, design)| file.path == format!("{}.v", design.top)));
     let sources = olympus_ip_library::blocks_used_by([&top]).into_iter().chain(units);
-    let synthesis = Synthesis::new(&top.name, sources.chain([top.to_file()]));
+    let synthesis = Synthesis::new(&top.name, sources.chain([OutputFile::from(&top)]));
     plan.designs().fold(synthesis, |all, (_, design)| all.black_box(&design.top)).run()
 }

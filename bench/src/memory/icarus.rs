@@ -25,7 +25,7 @@ impl Subject {
         let shapes: BTreeMap<_, _> =
             plan.blocks.iter().map(|block| (&block.shape.primitive, &block.shape)).collect();
         files.extend(macro_models(shapes.into_values()));
-        files.push(module.to_file());
+        files.push(OutputFile::from(&module));
         Self { plan, top: top.to_owned(), files }
     }
 

@@ -1,8 +1,8 @@
 //! Writes words all over each array in turn, and reads them back. The interfaces take turns.
 
 use olympus_ir::memory::{Access, MemoryArray};
-use olympus_ir::netlist::Direction;
 use olympus_ir::{OutputFile, index_bits};
+use olympus_netlist::Direction;
 use olympus_plm::{Design, Form, Logic};
 use olympus_testkit::{Scratch, run as run_tool, tool};
 

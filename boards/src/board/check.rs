@@ -4,12 +4,13 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use olympus_ir::board::{Board, ExternalMemory, HostLink};
+use olympus_ir::board::{Board, ExternalMemory, HostLink, Shell};
 use olympus_ir::yaml::{self, Spanned};
-use olympus_ir::{Diagnostic, Diagnostics, Resource, Resources, Source, names};
+use olympus_ir::{Diagnostic, Diagnostics, Resource, Resources, Source};
+use olympus_netlist::names;
 
 use super::format::{Header, VERSION, WrittenBoard, WrittenMemory};
-use super::{BoardFile, shell_limits};
+use super::{BoardFile, Shells, shell_limits};
 
 const MAX_SLRS: usize = 8;
 const MAX_MEMORIES: usize = 8;
@@ -19,7 +20,7 @@ const MAX_AMOUNT: u64 = 1_000_000_000;
 const GB_PER_S: RangeInclusive<f64> = 0.001..=100_000.0;
 const LATENCY_NS: RangeInclusive<f64> = 0.0..=100_000.0;
 
-pub fn read(source: &Arc<Source>) -> Result<BoardFile, Diagnostics> {
+pub fn read(source: &Arc<Source>, shells: &dyn Shells) -> Result<BoardFile, Diagnostics> {
     let Header { format } = yaml::parse(source)?;
     if format.value != VERSION {
         let message = format!("board files of format {} are not supported", format.value);
@@ -29,10 +30,17 @@ pub fn read(source: &Arc<Source>) -> Result<BoardFile, Diagnostics> {
             .into());
     }
     let written: WrittenBoard = yaml::parse(source)?;
+    let name = &written.shell;
+    let (shell, limits) =
+        shells.describe(&name.value, &written.technology.value).ok_or_else(|| {
+            Diagnostic::error("unknown-value", format!("unknown value `{}`", name.value))
+                .suggest(&name.value, shells.names())
+                .at(&yaml::span_of(source, name), "")
+        })?;
     let mut checker = Checker { source, errors: Diagnostics::default() };
-    let board = checker.board(&written);
+    let board = checker.board(&written, shell);
     checker.citations(&written);
-    for misfit in shell_limits::misfits(&written, &board, source) {
+    for misfit in shell_limits::misfits(&written, &board, limits, source) {
         checker.errors.push(misfit);
     }
     checker.errors.into_result()?;
@@ -46,7 +54,7 @@ struct Checker<'a> {
 }
 
 impl Checker<'_> {
-    fn board(&mut self, written: &WrittenBoard) -> Board {
+    fn board(&mut self, written: &WrittenBoard, shell: Shell) -> Board {
         let slrs = self.list("slrs", &written.slrs, MAX_SLRS);
         let memories = self.list("memories", &written.memories, MAX_MEMORIES);
         for (index, memory) in memories.iter().enumerate() {
@@ -58,7 +66,7 @@ impl Checker<'_> {
         Board {
             name: self.word("name", &written.name),
             description: written.description.clone(),
-            shell: written.shell,
+            shell,
             part: self.word("part", &written.part),
             platform: self.word("platform", &written.platform),
             technology: self.word("technology", &written.technology),

@@ -1,7 +1,6 @@
 //! A board file as it is written. `docs/boards.md` explains each key.
 
 use olympus_ir::Resources;
-use olympus_ir::board::Shell;
 use olympus_ir::yaml::Spanned;
 use serde::Deserialize;
 
@@ -21,7 +20,7 @@ pub struct WrittenBoard {
     pub name: Spanned<String>,
     #[serde(default)]
     pub description: String,
-    pub shell: Shell,
+    pub shell: Spanned<String>,
     pub part: Spanned<String>,
     pub platform: Spanned<String>,
     pub technology: Spanned<String>,

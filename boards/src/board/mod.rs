@@ -13,6 +13,8 @@ use include_dir::{Dir, include_dir};
 use olympus_ir::board::Board;
 use olympus_ir::{Diagnostic, Diagnostics, Source};
 
+pub use self::shell_limits::{Limits, Shells};
+
 static EMBEDDED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/data/boards");
 
 /// A checked board, with what its file says about the figures.
@@ -38,13 +40,8 @@ pub fn canonical_name(name: &str) -> &str {
 }
 
 /// The board that `--board` means.
-pub fn board(name_or_path: &str) -> Result<Board, Diagnostics> {
-    board_file(name_or_path).map(|file| file.board)
-}
-
-/// Like [`board`], with the file's text and its unverified figures.
-pub fn board_file(name_or_path: &str) -> Result<BoardFile, Diagnostics> {
-    check::read(&find(name_or_path)?)
+pub fn board_file(name_or_path: &str, shells: &dyn Shells) -> Result<BoardFile, Diagnostics> {
+    check::read(&find(name_or_path)?, shells)
 }
 
 fn find(name_or_path: &str) -> Result<Arc<Source>, Diagnostic> {

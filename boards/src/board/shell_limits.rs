@@ -10,28 +10,31 @@ use olympus_ir::{Diagnostic, Source};
 
 use super::format::WrittenBoard;
 
-struct Limits {
-    shell: &'static str,
-    channels: u32,
-    port_bits: &'static [u32],
-    burst_beats: u32,
+/// The shells that a board file may name.
+pub trait Shells {
+    fn names(&self) -> Vec<&'static str>;
+
+    /// The shell `name` on a chip with this RAM technology, and its limits if it has any.
+    fn describe(&self, name: &str, technology: &str) -> Option<(Shell, Option<Limits>)>;
 }
 
-/// `None` where the vendor's linker adapts whatever the units have.
-fn limits(board: &Board) -> Option<Limits> {
-    let (shell, channels, port_bits, burst_beats) = match board.shell {
-        Shell::Alveo => return None,
-        Shell::Zynq if board.is_zynq_7000() => ("a Zynq-7000", 4, &[32, 64][..], 16),
-        Shell::Zynq => ("a Zynq UltraScale+", 4, &[32, 64, 128][..], 256),
-        Shell::OcAccel => ("OC-Accel", 1, &[512, 1024][..], 256),
-        Shell::CloudFpga => ("cloudFPGA", 1, &[512][..], 256),
-    };
-    Some(Limits { shell, channels, port_bits, burst_beats })
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// As it stands in a sentence.
+    pub shell: &'static str,
+    pub channels: u32,
+    pub port_bits: &'static [u32],
+    pub burst_beats: u32,
 }
 
 /// The figures that are legal on their own, but not for this shell.
-pub fn misfits(written: &WrittenBoard, board: &Board, source: &Arc<Source>) -> Vec<Diagnostic> {
-    let (Some(limits), Some(memory)) = (limits(board), written.memories.value.first()) else {
+pub fn misfits(
+    written: &WrittenBoard,
+    board: &Board,
+    limits: Option<Limits>,
+    source: &Arc<Source>,
+) -> Vec<Diagnostic> {
+    let (Some(limits), Some(memory)) = (limits, written.memories.value.first()) else {
         return Vec::new();
     };
     let mut errors = Vec::new();

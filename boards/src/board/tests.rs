@@ -1,9 +1,27 @@
+use olympus_ir::board::Shell;
+
 use super::*;
+
+struct Unlimited;
+
+impl Shells for Unlimited {
+    fn names(&self) -> Vec<&'static str> {
+        vec!["alveo"]
+    }
+
+    fn describe(&self, name: &str, _: &str) -> Option<(Shell, Option<Limits>)> {
+        (name != "alveoo").then(Default::default)
+    }
+}
+
+fn board_file(name: &str) -> Result<BoardFile, Diagnostics> {
+    super::board_file(name, &Unlimited)
+}
 
 fn u50_with(old: &str, new: &str) -> Result<BoardFile, Diagnostics> {
     let text = &board_file("u50").unwrap().source.text;
     assert!(text.contains(old), "`{old}` is not in the file");
-    check::read(&Source::new("mine.yaml", &text.replacen(old, new, 1)))
+    check::read(&Source::new("mine.yaml", &text.replacen(old, new, 1)), &Unlimited)
 }
 
 #[test]
@@ -33,7 +51,7 @@ fn other_names_are_refused_for_the_right_reason() {
     for (name, code) in
         [("u5o", "unknown-board"), ("", "unknown-board"), ("missing/board.yaml", "unreadable-file")]
     {
-        assert_eq!(board(name).unwrap_err().0[0].code, code, "{name}");
+        assert_eq!(board_file(name).unwrap_err().0[0].code, code, "{name}");
     }
 }
 

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use olympus_ir::board::Shell;
 use olympus_ir::plan::cluster::{Cluster, Link, Segment};
 use olympus_ir::plan::{Channel, KernelPlan, Plan, SizedKernel, Unit};
 use olympus_ir::registers;
@@ -91,7 +90,7 @@ impl<'a> SystemDescription<'a> {
             Bank { name, bytes: memory.bytes_per_channel }
         };
         let mut system = Self {
-            nodes: if plan.board.shell == Shell::CloudFpga { plan.fpgas().len() } else { 0 },
+            nodes: if plan.board.shell.is_networked { plan.fpgas().len() } else { 0 },
             links: if plan.cards().is_some() { &[] } else { plan.links() },
             cards: Vec::new(),
             name: &plan.system.name,

@@ -6,32 +6,20 @@ mod parameter;
 mod power_up;
 mod python;
 
+use description::SystemDescription;
 use include_dir::{Dir, include_dir};
 use olympus_ir::OutputFile;
-use olympus_ir::board::Shell;
 use olympus_ir::plan::Plan;
-
-use description::SystemDescription;
 
 static DRIVER: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/driver");
 
-/// The name of the shell's files in `driver/backends/`.
-fn backend(shell: Shell) -> &'static str {
-    match shell {
-        Shell::Alveo => "xrt",
-        Shell::Zynq => "uio",
-        Shell::OcAccel => "osnap",
-        Shell::CloudFpga => "udp",
-    }
-}
-
-/// The driver of `plan`, by paths relative to `host/`, in order of path.
+/// The driver of `plan`, by paths relative to `host/`, in order of path. The platform adds its back end.
 pub fn files(plan: &Plan) -> Vec<OutputFile> {
     let system = SystemDescription::new(plan);
-    let backend = backend(plan.board.shell);
+    let backend = &plan.board.shell.backend;
     let mut files = runtime_files();
-    files.extend(embedded(&format!("backends/{backend}.")));
-    files.extend(plan.shell_top().iter().flat_map(|_| embedded("backends/windows.")));
+
+    files.extend(plan.top.iter().flat_map(|_| embedded("backends/windows.")));
     files.extend(cpp::files(&system, backend));
     files.extend(python::files(&system));
     files.sort_by(|a, b| a.path.cmp(&b.path));

@@ -1,7 +1,8 @@
 //! The ports of a unit's top module, from which Verilog, IP-XACT and the models are all made.
 
+use olympus_netlist::Direction::{self, Input, Output};
+
 use super::UnitDesign;
-use crate::netlist::Direction::{self, Input, Output};
 use crate::registers;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,7 +4,7 @@
 //! SLRs and memory channels of all nodes, and one unit for a pipeline however many nodes it spans.
 
 use super::Plan;
-use crate::board::{Board, Shell};
+use crate::board::Board;
 use crate::network::{BRIDGE_PORT, BYTES_PER_CYCLE, FRAMING_BYTES};
 use crate::system::Protection;
 use crate::{Element, ElementType};
@@ -79,7 +79,7 @@ pub enum Medium {
 
 impl Medium {
     pub fn of(board: &Board, clock_mhz: f64) -> Self {
-        if board.shell == Shell::CloudFpga {
+        if board.shell.is_networked {
             return Self::Network;
         }
         let in_place = [board.memories[0].total_gb_per_s; 2];
@@ -162,7 +162,7 @@ impl Plan {
 
     /// The cluster, if it is one of cards in one host.
     pub fn cards(&self) -> Option<&Cluster> {
-        self.cluster().filter(|_| self.board.shell != Shell::CloudFpga)
+        self.cluster().filter(|_| !self.board.shell.is_networked)
     }
 
     /// The plan of each FPGA, with its folder below the output folder.

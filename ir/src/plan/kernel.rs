@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 use std::ops::Deref;
 
+use olympus_netlist::Direction;
+
 use super::UnitDesign;
-use crate::netlist::Direction;
 use crate::system::{Connection, Core, CoreSpec, FloatIp, Graph, Interface, Node, System};
 use crate::{OutputFile, Resources};
 

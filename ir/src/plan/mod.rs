@@ -2,15 +2,16 @@
 
 mod bus;
 pub mod cluster;
+pub mod describe;
 mod kernel;
 pub mod shell;
-mod shell_ports;
+
 pub mod totals;
 mod unit;
 
 pub use bus::{BusInterface, BusKind, BusSignal};
 pub use kernel::{Pipeline, SizedKernel};
-pub use shell_ports::action_interrupt_ports;
+
 pub use unit::{Master, Memories, Timing, Transfer, UnitDesign, Wait};
 
 use crate::board::Board;
@@ -31,6 +32,8 @@ pub struct Plan {
     pub gap: f64,
     /// In the order of `system.kernels`.
     pub kernels: Vec<KernelPlan>,
+    /// `None` where the vendor's linker takes the units one by one.
+    pub top: Option<shell::ShellTop>,
     pub scope: cluster::Scope,
 }
 

@@ -5,9 +5,10 @@
 
 use std::collections::BTreeSet;
 
-use super::{Channel, Plan, Unit, UnitDesign};
-use crate::board::Shell;
-use crate::registers;
+use olympus_netlist::Port;
+
+use super::{BusInterface, Channel, Plan, Unit, UnitDesign};
+use crate::{OutputFile, registers};
 
 /// Each unit has a bit in [`WATCHED`] and [`PENDING`].
 pub const MOST_UNITS: u32 = 32;
@@ -18,7 +19,7 @@ pub const IDENTITY: u32 = 0x10;
 pub const IDENTITY_VALUE: u32 = 0x4f4c;
 /// Read-only. OC-Accel calls this the action version.
 pub const PLAN_ID: u32 = 0x14;
-/// OC-Accel only: the two words that an interrupt carries to the host.
+/// The two words that an acknowledged interrupt carries to the host.
 pub const INTERRUPT_HANDLE: u32 = 0x18;
 /// The units whose interrupts reach the shell, from bit 0; all of them after a reset.
 pub const WATCHED: u32 = 0x30;
@@ -55,26 +56,35 @@ impl Seat<'_> {
     }
 }
 
-/// What [`Plan::shell_top`] is for `shell` and the system called `system`.
-pub fn top_name(shell: Shell, system: &str) -> Option<String> {
-    match shell {
-        Shell::Alveo => None,
-        Shell::Zynq => Some(format!("{system}_zynq")),
-        Shell::OcAccel => Some("action_wrapper".into()),
-        Shell::CloudFpga => Some(crate::network::ROLE.into()),
-    }
+/// The outside of the module that holds all units.
+#[derive(Clone, Debug, Default)]
+pub struct ShellTop {
+    pub name: String,
+    /// None if it is reached over a network.
+    pub buses: Vec<BusInterface>,
+    /// The ports beside those.
+    pub plain_ports: Vec<Port>,
+    pub interrupt: Interrupt,
+    /// Verilog for a simulation alone, in the place of any source at the same path.
+    pub stand_ins: Vec<OutputFile>,
+}
+
+/// How a top module tells the host that units are done.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Interrupt {
+    /// `interrupt` is high while that of any watched unit is.
+    #[default]
+    Level,
+    /// Once all watched units are done, `interrupt` pulses with [`INTERRUPT_HANDLE`] on
+    /// `interrupt_src`, and waits for `interrupt_ack`.
+    Acknowledged,
 }
 
 impl Plan {
-    /// The module that holds all units; `None` where the vendor's linker takes them one by one.
-    pub fn shell_top(&self) -> Option<String> {
-        top_name(self.board.shell, &self.system.name)
-    }
-
     /// The modules that are handed to the vendor's flow.
     pub fn tops(&self) -> Vec<String> {
         let units = || self.designs().map(|(_, design)| design.top.clone()).collect();
-        self.shell_top().map_or_else(units, |top| vec![top])
+        self.top.as_ref().map_or_else(units, |top| vec![top.name.clone()])
     }
 
     /// The units of all kernels, in order.

@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use olympus_netlist::Direction;
+
 use super::{Connection, End, Graph};
 use crate::Span;
-use crate::netlist::Direction;
 
 #[derive(Clone, Debug)]
 pub struct ClusterRequest {

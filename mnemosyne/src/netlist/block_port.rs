@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use olympus_ir::index_bits;
 use olympus_ir::memory::{Access, Block, Compatibility, Piece, PortSignal, Tap, Tile};
-use olympus_ir::netlist::Expr;
+use olympus_netlist::Expr;
 
 use super::Memory;
 use super::builder::{Builder, intervals, luts_for};

@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 use olympus_ir::index_bits;
 use olympus_ir::memory::{Access, BankPlan, Block, RamKind};
-use olympus_ir::netlist::{Expr, Instance, Parameter};
+use olympus_netlist::{Expr, Instance, Parameter};
 
 use super::Memory;
 use super::block_port::BlockPort;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::{BitOr, Range};
 
 use olympus_ir::Resources;
-use olympus_ir::netlist::{Expr, Module};
+use olympus_netlist::{Expr, Module};
 
 /// What a memory takes besides its blocks.
 #[derive(Clone, Copy, Debug, Default)]

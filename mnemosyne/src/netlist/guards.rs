@@ -3,7 +3,7 @@
 //! Both act on the ports before any block sees them, so they hold in every copy and bank.
 
 use olympus_ir::memory::PortSignal;
-use olympus_ir::netlist::Expr;
+use olympus_netlist::Expr;
 
 use super::builder::{Builder, luts_for};
 use super::ports::{Mask, PortNets};

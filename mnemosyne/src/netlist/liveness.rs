@@ -7,7 +7,7 @@
 use std::collections::BTreeSet;
 
 use olympus_ir::memory::{BankPlan, Compatibility, Tile};
-use olympus_ir::netlist::Expr;
+use olympus_netlist::Expr;
 
 use super::builder::Builder;
 use super::ports::PortNets;

@@ -13,14 +13,15 @@ mod writer_table;
 use std::collections::BTreeSet;
 
 use blocks::BlockOutputs;
-pub use blocks::is_logic;
 use builder::{Builder, Logic};
 use olympus_ir::memory::{BankPlan, PortSignal, Tile};
-use olympus_ir::netlist::{Expr, Module};
+use olympus_netlist::{Expr, Module};
 use ports::PortNets;
 use reads::Reader;
 
 use crate::map;
+
+pub use blocks::is_logic;
 
 /// What every part of the module refers to.
 struct Memory<'a> {

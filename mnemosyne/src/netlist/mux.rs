@@ -3,7 +3,7 @@
 use std::ops::BitOr;
 
 use olympus_ir::index_bits;
-use olympus_ir::netlist::Expr;
+use olympus_netlist::Expr;
 
 use super::builder::Builder;
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use olympus_ir::memory::{Access, ArrayPort, MemoryArray, PortSignal, Tile};
-use olympus_ir::netlist::Expr;
+use olympus_netlist::Expr;
 
 use super::builder::Builder;
 

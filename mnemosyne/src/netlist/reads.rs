@@ -5,13 +5,12 @@ use std::ops::Range;
 
 use olympus_ir::index_bits;
 use olympus_ir::memory::{BankPlan, Piece, PortSignal, Tile};
-use olympus_ir::netlist::Expr;
+use olympus_netlist::Expr;
 
-use super::Memory;
 use super::blocks::BlockOutputs;
 use super::builder::{Builder, intervals};
-use super::mux;
 use super::ports::{Pattern, PortNets};
+use super::{Memory, mux};
 
 /// A piece that a port can read.
 struct Source<'a> {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use olympus_ir::index_bits;
 use olympus_ir::memory::PortSignal;
-use olympus_ir::netlist::{Expr, Instance};
+use olympus_netlist::{Expr, Instance};
 
 use super::builder::Builder;
 use super::mux::{self, Choice};

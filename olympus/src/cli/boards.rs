@@ -1,13 +1,14 @@
 //! `olympus boards`.
 
 use clap::Args;
-use olympus_boards::{BoardFile, board_file, board_names};
+use olympus_boards::{BoardFile, board_names};
+use olympus_emit::json::FORMAT;
+use olympus_ir::text::{grouped, table};
 use olympus_ir::{Diagnostics, Resource, Resources};
+use olympus_platforms::board_file;
 use serde_json::{Value, json};
 
 use super::Outcome;
-use super::table::{grouped, table};
-use crate::emit::json::FORMAT;
 
 #[derive(Debug, Args)]
 pub struct BoardsArgs {
@@ -64,7 +65,7 @@ fn describe(file: &BoardFile) -> Value {
     json!({
         "name": board.name,
         "description": board.description,
-        "shell": board.shell,
+        "shell": board.shell.name,
         "part": board.part,
         "platform": board.platform,
         "technology": board.technology,

@@ -4,16 +4,15 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgAction, Args};
+use olympus_folder::Difference;
 use olympus_ir::board::Board;
 use olympus_ir::plan::Plan;
 use olympus_ir::system::System;
+use olympus_ir::text::counted;
 use olympus_ir::{Diagnostic, Diagnostics};
 
 use super::summary::summary;
-use super::table::counted;
 use super::{Outcome, claims, console};
-use crate::output::{self, Difference};
-use crate::{emit, plan, read};
 
 /// What there is to plan.
 #[derive(Clone, Debug, Args)]
@@ -39,14 +38,14 @@ pub struct SystemArgs {
 impl SystemArgs {
     /// Warnings go to standard error.
     pub fn read(&self) -> Result<(System, Board), Diagnostics> {
-        let board = olympus_boards::board(&self.board)?;
-        let (system, warnings) = read::system(&self.system, &board.name)?;
+        let board = olympus_platforms::board(&self.board)?;
+        let (system, warnings) = olympus_read::system(&self.system, &board.name)?;
         console::report(&warnings);
         Ok((system, board))
     }
 
-    pub fn options(&self) -> plan::Options {
-        plan::Options { clock_mhz: self.clock_mhz, sharing: self.sharing }
+    pub fn options(&self) -> olympus_planner::Options {
+        olympus_planner::Options { clock_mhz: self.clock_mhz, sharing: self.sharing }
     }
 }
 
@@ -115,20 +114,20 @@ pub fn plan_system(
     system: System,
     board: Board,
 ) -> Result<Plan, Diagnostics> {
-    let plan = plan::plan(&system, &board, arguments.source.options())?;
-    console::report(&read::report_warnings(&system, &plan.board, plan.clock_mhz));
-    console::report(&Diagnostics(emit::vivado::warnings(&plan)));
+    let plan = olympus_planner::plan(&system, &board, arguments.source.options())?;
+    console::report(&olympus_read::report_warnings(&system, &plan.board, plan.clock_mhz));
+    console::report(&Diagnostics(olympus_platforms::warnings(&plan)));
     Ok(plan)
 }
 
 /// Brings the folder up to date with `plan`, or with `--check` compares the two.
 pub fn write(arguments: &BuildArgs, plan: Plan) -> Result<Built, Diagnostics> {
-    let files = emit::files(&plan);
+    let files = olympus_emit::files(&plan);
     let folder = arguments.folder(&plan.system.name, &plan.board.name);
     let differences = if arguments.check {
-        output::check(&folder, &files)?
+        olympus_folder::check(&folder, &files)?
     } else {
-        output::write(&folder, &files, arguments.force)?;
+        olympus_folder::write(&folder, &files, arguments.force)?;
         Vec::new()
     };
     Ok(Built { plan, folder, differences })
@@ -137,7 +136,7 @@ pub fn write(arguments: &BuildArgs, plan: Plan) -> Result<Built, Diagnostics> {
 pub(super) fn run(arguments: &BuildArgs) -> Result<Outcome, Diagnostics> {
     let built = build(arguments)?;
     let folder = built.folder.display();
-    let mut outcome = Outcome { json: emit::json::plan(&built.plan), ..Outcome::default() };
+    let mut outcome = Outcome { json: olympus_emit::json::plan(&built.plan), ..Outcome::default() };
     if !arguments.check {
         console::report(&Diagnostics(Vec::from_iter(claims::unchecked(&built))));
         outcome.text = format!("{}\nWrote {folder}\n", summary(&built.plan));

@@ -7,13 +7,13 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use olympus_folder::unwritable;
 use olympus_ir::Diagnostic;
 use olympus_ir::plan::SizedKernel;
 use olympus_ir::system::{Dispatch, Interface, Node};
+use olympus_planner::claim_id;
 
 use super::build::Built;
-use crate::output::unwritable;
-use crate::plan::claim_id;
 
 const FOLDER: &str = "sim/state-checked";
 

@@ -1,11 +1,11 @@
 //! What `olympus build` prints for a cluster.
 
+use olympus_emit::cluster::kernel_names;
 use olympus_ir::plan::Plan;
 use olympus_ir::plan::cluster::Cluster;
+use olympus_ir::text::{counted, table};
 
 use super::summary::{protection_line, shares, throughput_line};
-use super::table::{counted, table};
-use crate::emit::cluster::kernel_names;
 
 pub fn summary(plan: &Plan, cluster: &Cluster) -> String {
     let (system, board) = (&plan.system.name, &plan.board.name);

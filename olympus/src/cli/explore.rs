@@ -3,15 +3,14 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use olympus_emit::{front_plot, json};
 use olympus_ir::plan::{Plan, totals};
+use olympus_ir::text::{grouped, rate, table};
 use olympus_ir::{Diagnostic, Diagnostics, Resource};
 use serde_json::{Value, json};
 
 use super::Outcome;
 use super::build::SystemArgs;
-use super::table::{grouped, rate, table};
-use crate::emit::{front_plot, json};
-use crate::plan;
 
 #[derive(Clone, Debug, Args)]
 pub struct ExploreArgs {
@@ -27,7 +26,7 @@ pub struct ExploreArgs {
 
 pub(super) fn run(arguments: &ExploreArgs) -> Result<Outcome, Diagnostics> {
     let (system, board) = arguments.source.read()?;
-    let front = plan::front(&system, &board, arguments.source.options())?;
+    let front = olympus_planner::front(&system, &board, arguments.source.options())?;
     let first = &front[0];
     let (system, board) = (&first.system.name, &first.board.name);
     let plot = (arguments.plot.clone())

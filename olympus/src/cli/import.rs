@@ -18,6 +18,6 @@ pub struct ImportArgs {
 }
 
 pub(super) fn run(arguments: &ImportArgs) -> Result<Outcome, Diagnostics> {
-    let (text, errors) = crate::import::system_file(&arguments.paths, arguments.top.as_deref())?;
+    let (text, errors) = olympus_import::system_file(&arguments.paths, arguments.top.as_deref())?;
     Ok(Outcome { text, errors, ..Outcome::default() })
 }

@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use olympus_emit::json::FORMAT;
 use olympus_ir::element::Number;
+use olympus_ir::text::{grouped, table};
 use olympus_ir::{Diagnostic, Diagnostics, Resource};
+use olympus_library::{Described, DescribedParameter, describe};
 use serde_json::{Value, json};
 
 use super::Outcome;
-use super::table::{grouped, table};
-use crate::emit::json::FORMAT;
-use crate::read::{Described, DescribedParameter, describe};
 
 #[derive(Debug, Args)]
 pub struct IpArgs {

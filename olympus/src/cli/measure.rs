@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use olympus_ir::plan::Plan;
 use olympus_ir::system::{CoreSpec, Kernel, System};
 use olympus_ir::{Diagnostic, Diagnostics};
+use olympus_schema::marks::Gaps;
 use olympus_sim::bare::BareCore;
 use olympus_sim::data::{Assignment, DataOptions, Stimulus};
 use olympus_sim::system::Batch;
@@ -12,7 +13,6 @@ use tempfile::TempDir;
 
 use super::sim::{DataArgs, SimArgs};
 use super::{build, console};
-use crate::read::{self, Gaps};
 
 pub const DEFAULT_JOBS: u64 = 4;
 /// For a job whose latency is not known.
@@ -73,8 +73,8 @@ pub fn batches(
 
 /// Plans for `sim`, with each latency that the system lacks measured on the bare core.
 pub fn plan(arguments: &SimArgs) -> Result<Plan, Diagnostics> {
-    let board = olympus_boards::board(&arguments.build.source.board)?;
-    let draft = read::draft(&arguments.build.source.system, &board.name, Gaps::Latency)?;
+    let board = olympus_platforms::board(&arguments.build.source.board)?;
+    let draft = olympus_read::draft(&arguments.build.source.system, &board.name, Gaps::Latency)?;
     console::report(&draft.messages);
     let mut system = draft.system.clone();
     let folder = arguments.build.folder(&system.name, &board.name);

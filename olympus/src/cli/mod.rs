@@ -20,7 +20,6 @@ mod scan;
 mod sim;
 mod skeleton;
 mod summary;
-pub(crate) mod table;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -156,5 +155,5 @@ fn errors_json(diagnostics: &Diagnostics) -> Value {
             "help": error.help,
         })
     });
-    json!({"format": crate::emit::json::FORMAT, "errors": errors.collect::<Vec<_>>()})
+    json!({"format": olympus_emit::json::FORMAT, "errors": errors.collect::<Vec<_>>()})
 }

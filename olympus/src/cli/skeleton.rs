@@ -5,13 +5,13 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use olympus_ir::names::{is_identifier, is_verilog_keyword};
+use olympus_emit::json::FORMAT;
+use olympus_emit::skeleton::{Argument, Skeleton};
 use olympus_ir::{Diagnostic, Diagnostics};
+use olympus_netlist::names::{is_identifier, is_verilog_keyword};
 use serde_json::json;
 
 use super::Outcome;
-use crate::emit::json::FORMAT;
-use crate::emit::skeleton::{Argument, Skeleton};
 
 const WIDEST: u32 = 4096;
 const HIGHEST: u64 = 1 << 24;

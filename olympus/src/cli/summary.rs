@@ -3,9 +3,8 @@
 use olympus_ir::plan::totals::{self, MemoryTotals};
 use olympus_ir::plan::{KernelPlan, Plan, SizedKernel, UnitDesign};
 use olympus_ir::system::Protection;
+use olympus_ir::text::{counted, grouped, rate, table};
 use olympus_ir::{Resource, Resources};
-
-use super::table::{counted, grouped, rate, table};
 
 pub fn summary(plan: &Plan) -> String {
     if let Some(cluster) = plan.cluster() {
@@ -41,7 +40,7 @@ fn kernel_section(plan: &Plan, kernel: &SizedKernel, kernel_plan: &KernelPlan) -
             "core"
         }
         SizedKernel::Pipeline(pipeline) => {
-            rows.extend(crate::pipeline::describe::rows(&pipeline.graph));
+            rows.extend(olympus_ir::plan::describe::rows(&pipeline.graph));
             "pipeline"
         }
     };

@@ -50,7 +50,7 @@ fn on_bare_core(
     let scratch = Project::new(READS).scratch;
     edits.iter().for_each(|(old, new)| scratch.replace("system.yaml", old, new));
     scratch.replace("reads.v", "module reads", &format!("{banner}module reads"));
-    let system = olympus::read::system(&scratch.path("system.yaml"), "u50").unwrap().0;
+    let system = olympus_read::system(&scratch.path("system.yaml"), "u50").unwrap().0;
     let stimulus =
         &Stimulus::gather(&system.interfaces(), &DataOptions::default(), 1, &[2]).unwrap()[0];
     let core = BareCore::compile(system.kernels[0].cores()[0], &cache()).unwrap();

@@ -20,7 +20,7 @@ fn read(array: &str, bits: &[u32]) -> Result<Layout, String> {
         "k.v",
         format!("module k ({ports}input ap_clk, ap_rst, ap_start, output ap_done, ap_ready, y);\nendmodule\n"),
     );
-    let system = olympus::read::system(&project.scratch.path("system.yaml"), "u50");
+    let system = olympus_read::system(&project.scratch.path("system.yaml"), "u50");
     system
         .map(|(system, _)| system.kernels[0].arrays[0].layout.clone())
         .map_err(|all| format!("{all:?}"))

@@ -16,5 +16,5 @@ fn system_file(example: &str) -> PathBuf {
 
 /// The one kernel of an example.
 fn kernel(example: &str) -> CoreSpec {
-    olympus::read::system(&system_file(example), "u50").unwrap().0.kernels[0].cores()[0].clone()
+    olympus_read::system(&system_file(example), "u50").unwrap().0.kernels[0].cores()[0].clone()
 }

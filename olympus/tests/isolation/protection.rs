@@ -1,7 +1,7 @@
 //! A protected array shares with nothing that is not.
 
-use olympus::plan::{Options, plan};
 use olympus_ir::memory::BankPlan;
+use olympus_planner::{Options, plan};
 
 use crate::stopping::project;
 
@@ -14,8 +14,8 @@ fn blocks(protections: [&str; 2]) -> Vec<usize> {
          {{name: x, height: 3, role: const, {x}}}, {{name: key, height: 100, role: const, {key}}}, \
          {{name: y, height: 3, role: out}}]}}\n"
     ));
-    let (system, _) = olympus::read::system(&scratch.path("system.yaml"), "u50").unwrap();
-    let board = olympus_boards::board("u50").unwrap();
+    let (system, _) = olympus_read::system(&scratch.path("system.yaml"), "u50").unwrap();
+    let board = olympus_platforms::board("u50").unwrap();
     let plan = plan(&system, &board, Options { clock_mhz: None, sharing: true }).unwrap();
     let banks: &BankPlan = &plan.designs().next().unwrap().1.memories.per_core;
     banks.blocks.iter().map(|block| block.tiles.len()).collect()

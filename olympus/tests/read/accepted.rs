@@ -60,8 +60,7 @@ fn awkward_folders_and_file_names() {
         .file("a [b] *?/hls/-my $core[1].v", CORE)
         .file("a [b] *?/hls/_my__core_1_.v", "module other; endmodule")
         .file("a [b] *?/hls/._hidden.v", "module core; endmodule");
-    let (system, _) =
-        olympus::read::system(&project.0.path("a [b] *?/system.yaml"), "u50").unwrap();
+    let (system, _) = olympus_read::system(&project.0.path("a [b] *?/system.yaml"), "u50").unwrap();
     assert_eq!(
         paths(&system.kernels[0].cores()[0].core.sources),
         ["_my__core_1_.v", "2__my__core_1_.v"]

@@ -112,7 +112,7 @@ impl Project {
     }
 
     fn read_for(&self, board: &str) -> Result<(System, Diagnostics), Diagnostics> {
-        olympus::read::system(&self.0.path("system.yaml"), board)
+        olympus_read::system(&self.0.path("system.yaml"), board)
     }
 
     #[track_caller]

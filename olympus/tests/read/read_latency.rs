@@ -27,7 +27,7 @@ fn project(files: &[(&str, &str)]) -> Scratch {
 
 /// The latency of `in`, or the errors.
 fn latency(scratch: &Scratch) -> Result<u32, String> {
-    let read = olympus::read::system(&scratch.path("system.yaml"), "u50");
+    let read = olympus_read::system(&scratch.path("system.yaml"), "u50");
     let (system, notes) = read.map_err(|errors| errors.to_string())?;
     let other = system.kernels[0].arrays[1].ports[0].reads.latency;
     let cycles = system.kernels[0].arrays[0].ports[0].reads.latency;

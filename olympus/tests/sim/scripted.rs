@@ -62,7 +62,7 @@ pub fn script(steps: &str) -> String {
 }
 
 pub fn read(project: &Scratch) -> System {
-    olympus::read::system(&project.path("system.yaml"), "u50").unwrap().0
+    olympus_read::system(&project.path("system.yaml"), "u50").unwrap().0
 }
 
 /// Runs four jobs of `steps` on the bare core, and hands over the stimulus and the outcome.

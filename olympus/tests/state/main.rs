@@ -34,7 +34,7 @@ fn project(top: &str, habit: u32, keys: &str, pipelines: &str) -> Scratch {
 }
 
 fn kernel_and_jobs(project: &Scratch) -> (Kernel, Batch) {
-    let mut system = olympus::read::system(&project.path("system.yaml"), "u50").unwrap().0;
+    let mut system = olympus_read::system(&project.path("system.yaml"), "u50").unwrap().0;
     let mut stimuli =
         Stimulus::gather(&system.interfaces(), &DataOptions::default(), 1, &[4]).unwrap();
     (system.kernels.remove(0), stimuli.remove(0).batch)

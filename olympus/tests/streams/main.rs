@@ -32,7 +32,7 @@ fn olympus(scratch: &Scratch, command: &str, options: &str) -> Outcome {
 
 /// What the bare cores say of four random jobs. Unlike `sim`, this compiles no unit.
 fn bare_faults(scratch: &Scratch) -> String {
-    let (system, _) = olympus::read::system(&scratch.path("system.yaml"), "u50").unwrap();
+    let (system, _) = olympus_read::system(&scratch.path("system.yaml"), "u50").unwrap();
     let stimuli = Stimulus::gather(
         &system.interfaces(),
         &DataOptions::default(),

@@ -3,10 +3,10 @@
 mod axi;
 mod card;
 mod cards;
-mod cloudfpga;
 mod harness;
 mod memory;
 mod models;
+mod networked;
 mod noise;
 mod program;
 mod request;
@@ -21,11 +21,10 @@ use std::{panic, thread};
 use olympus_host::runner::Runner;
 
 pub use axi::BusError;
-pub use cloudfpga::NetworkOptions;
+pub use networked::NetworkOptions;
 pub use program::{ProgramResult, run_program};
-pub use request::{Batch, BatchResult, BuiltSystem, Error, LinkResult, Options, UnitResult, Units};
+pub use request::{Batch, BatchResult, BuiltSystem, Error, LinkResult, Options, Units};
 pub use simulator::Simulator;
-pub use timeline::{Job, Schedule, Timeline, Traffic};
 
 /// Runs one batch for each kernel, in the plan's order.
 pub fn run(

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use olympus_ir::board::Shell;
+use olympus_ir::OutputFile;
 use olympus_ir::plan::{Plan, SizedKernel};
 use verilator_sys::{Design, Error, File, Model};
 
@@ -12,13 +12,15 @@ const CORES: &str = "cores";
 
 /// Fills the cache with the models that the plan's shell needs.
 pub fn compile(system: BuiltSystem, options: &Options) -> Result<(), Error> {
-    match system.plan.board.shell {
-        _ if system.plan.cards().is_some() => {
-            each_fpga(system, options, |_, card, options| compile(card, options)).map(|_| ())
-        }
-        Shell::Alveo => of_designs(system, options.waves.is_some()).map(|_| ()),
-        Shell::Zynq | Shell::OcAccel => harness::compile(system, options).map(|_| ()),
-        Shell::CloudFpga => super::cloudfpga::compile(system, options).map(|_| ()),
+    let plan = system.plan;
+    if plan.board.shell.is_networked {
+        super::networked::compile(system, options).map(drop)
+    } else if plan.cluster().is_some() {
+        each_fpga(system, options, |_, card, options| compile(card, options)).map(drop)
+    } else if let Some(top) = &plan.top {
+        harness::compile(system, top, options).map(drop)
+    } else {
+        of_designs(system, options.waves.is_some()).map(drop)
     }
 }
 
@@ -79,6 +81,12 @@ fn read_sources(rtl: &Path, plan: &Plan) -> Result<Design, Error> {
     let sources =
         [waivers.as_str()].into_iter().chain(list.lines()).map(|path| File::read(rtl, path));
     let mut sources = sources.collect::<Result<Vec<_>, _>>()?;
+    for OutputFile { path, contents } in plan.top.iter().flat_map(|top| &top.stand_ins) {
+        match sources.iter_mut().find(|source| source.path == *path) {
+            Some(source) => source.contents.clone_from(contents),
+            None => sources.push(File::new(path, contents.clone())),
+        }
+    }
     sources.push(timeline::monitors(plan, &sources));
     Ok(Design { sources, ..Design::default() })
 }

@@ -7,6 +7,7 @@ use olympus_host::runner;
 use olympus_ir::plan::shell::Seat;
 use olympus_ir::plan::{KernelPlan, Plan};
 use olympus_ir::system::HostBuffer;
+use olympus_ir::timeline::UnitResult;
 
 /// A system whose output folder has been written.
 #[derive(Clone, Copy, Debug)]
@@ -115,21 +116,6 @@ pub struct LinkResult {
     pub rejected: u64,
     pub altered: u64,
     pub replayed: u64,
-}
-
-/// The work of one unit.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct UnitResult {
-    /// Its place in `KernelPlan::units`.
-    pub unit: usize,
-    /// Its place in `KernelPlan::designs`.
-    pub design: usize,
-    pub jobs: u64,
-    /// From the start write to done, summed over the runs that had jobs.
-    pub cycles: u64,
-    /// Where each host buffer lay in the last run, if the shell's model can tell.
-    pub addresses: Vec<u64>,
-    pub timeline: super::Timeline,
 }
 
 /// Why a simulation gave no result. Each message is complete, and may have several lines.

@@ -2,14 +2,14 @@
 
 use olympus_host::protocol::{Port, Reply, Request, UnitId};
 use olympus_host::runner::{self, Report, Runner};
-use olympus_ir::board;
 use olympus_ir::plan::Plan;
+use olympus_ir::timeline::{Timeline, UnitResult};
 
 use super::card::Card;
 use super::cards::Cards;
-use super::cloudfpga::Cluster;
+use super::networked::Cluster;
 use super::shell::{Shell, Stop};
-use super::{Batch, BatchResult, BuiltSystem, BusError, Error, Options, Timeline, UnitResult};
+use super::{Batch, BatchResult, BuiltSystem, BusError, Error, Options, timeline};
 
 #[derive(Debug)]
 pub struct Simulator<'a> {
@@ -28,10 +28,10 @@ impl<'a> Simulator<'a> {
             ));
         }
         let plan = system.plan;
-        let shell: Box<dyn Shell> = match plan.board.shell {
-            board::Shell::CloudFpga => Box::new(Cluster::new(system, options)?),
-            _ if plan.cards().is_some() => Box::new(Cards::new(system, options)?),
-            _ => Box::new(Card::of(system, options)?),
+        let shell: Box<dyn Shell> = match plan.cluster() {
+            _ if plan.board.shell.is_networked => Box::new(Cluster::new(system, options)?),
+            Some(_) => Box::new(Cards::new(system, options)?),
+            None => Box::new(Card::of(system, options)?),
         };
         Ok(Self { plan, shell, failure: None })
     }
@@ -87,8 +87,8 @@ impl<'a> Simulator<'a> {
     fn timeline(&self, id: UnitId) -> Timeline {
         // A shell's top holds all units, and on Alveo each is a model of its own.
         let instance = &self.plan.kernels[id.kernel].units[id.unit].instance;
-        let scope = self.plan.shell_top().map(|_| format!(".u_{instance}.")).unwrap_or_default();
-        Timeline::from_notes(&self.shell.notes(id), &scope)
+        let scope = self.plan.top.as_ref().map(|_| format!(".u_{instance}.")).unwrap_or_default();
+        timeline::from_notes(&self.shell.notes(id), &scope)
     }
 
     fn result(&mut self, kernel: usize, report: Report) -> BatchResult {

@@ -44,15 +44,15 @@ fn solution(paths: &[&'static str]) -> Files {
 }
 
 fn import(path: PathBuf) -> Result<(), Diagnostics> {
-    olympus::import::system_file(&[path], None).map(drop)
+    olympus_import::system_file(&[path], None).map(drop)
 }
 
 fn system(folder: &Path, _: &str) -> Result<(), Diagnostics> {
-    olympus::read::system(&folder.join("system.yaml"), "u50").map(drop)
+    olympus_read::system(&folder.join("system.yaml"), "u50").map(drop)
 }
 
 fn numpy(folder: &Path, name: &str) -> Result<(), Diagnostics> {
-    let (system, _) = olympus::read::system(&folder.join("system.yaml"), "u50")?;
+    let (system, _) = olympus_read::system(&folder.join("system.yaml"), "u50")?;
     let input = format!("scale.x={}", folder.join(name).display()).parse().expect("an option");
     Stimulus::gather(
         &system.interfaces(),
@@ -97,7 +97,7 @@ fn memories(folder: &Path, name: &str) -> Result<(), Diagnostics> {
 
 fn scan(folder: &Path, name: &str) -> Result<(), Diagnostics> {
     static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
-        olympus::read::patterns(&[]).and_then(Library::new).expect("the built-in patterns")
+        olympus_library::patterns(&[]).and_then(Library::new).expect("the built-in patterns")
     });
     olympus_scan::scan(&[folder.join(name)], &[], &[], &LIBRARY).map(drop)
 }
@@ -144,7 +144,7 @@ pub fn all() -> Vec<Reader> {
             "board",
             vec![("board.yaml", file("boards/data/boards/u50.yaml"))],
             Vec::new(),
-            |folder, name| olympus_boards::board(&folder.join(name).to_string_lossy()).map(drop),
+            |folder, name| olympus_platforms::board(&folder.join(name).to_string_lossy()).map(drop),
         ),
         reader(
             "mnemosyne",
@@ -166,7 +166,7 @@ pub fn all() -> Vec<Reader> {
             "descriptor",
             vec![("gain/kernel.yaml", file("bench/benches/suites/fuzz/seeds/kernel.yaml"))],
             vec![("gain/scale.v", file("examples/scale/scale.v"))],
-            |folder, _| olympus::read::describe(Some("gain"), &[folder.into()], &[]).map(drop),
+            |folder, _| olympus_library::describe(Some("gain"), &[folder.into()], &[]).map(drop),
         ),
         reader("esp", seeds(&["memlist.txt", "lib.txt"]), Vec::new(), memories),
     ]

@@ -2,11 +2,10 @@
 
 use std::path::Path;
 
+use olympus_ir::text::{grouped, rate};
 use olympus_ir::{Diagnostic, Source};
 use serde::Serialize;
 use serde_json::{Map, Value};
-
-use crate::cli::table::{grouped, rate};
 
 /// The keys that name the items of a list, so that an item is compared with its namesake.
 const NAMING_KEYS: [&str; 4] = ["name", "top", "buffer", "module"];

@@ -4,10 +4,9 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use olympus_folder::{MANIFEST, is_staging};
 use olympus_ir::Diagnostic;
 use similar::TextDiff;
-
-use crate::output::{MANIFEST, is_staging};
 
 /// Lines are compared in files up to this size.
 const MOST_TEXT_BYTES: u64 = 4 << 20;

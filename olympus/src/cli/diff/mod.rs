@@ -7,10 +7,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 use olympus_ir::Diagnostics;
+use olympus_ir::text::{counted, table};
 use serde_json::json;
 
 use super::Outcome;
-use super::table::{counted, table};
 
 #[derive(Clone, Debug, Args)]
 pub struct DiffArgs {
@@ -34,7 +34,8 @@ pub(super) fn run(arguments: &DiffArgs) -> Result<Outcome, Diagnostics> {
     let changes = files::between(old, new)?;
     let files: Vec<_> =
         changes.iter().map(|change| json!({"path": change.path, "kind": change.kind()})).collect();
-    let json = json!({"format": crate::emit::json::FORMAT, "decisions": decisions, "files": files});
+    let json =
+        json!({"format": olympus_emit::json::FORMAT, "decisions": decisions, "files": files});
     if changes.is_empty() {
         return Ok(Outcome {
             text: "The folders are the same\n".to_owned(),

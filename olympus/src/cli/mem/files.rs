@@ -2,13 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use olympus_emit::memory::{self, Memories, exports};
+use olympus_emit::{bank_map, ipxact};
 use olympus_ir::{Diagnostic, Diagnostics, OutputFile};
 use olympus_plm::Form;
 
 use super::settings::{Export, MemArgs, Settings};
-use crate::emit::memory::{self, Memories, exports};
-use crate::emit::{bank_map, ipxact};
-use crate::output;
 
 const DEFAULT_FOLDER: &str = "output";
 
@@ -32,7 +31,7 @@ pub fn write_folder(
     files.extend(
         sources
             .into_iter()
-            .chain(memories.accelerator_top.iter().map(|top| top.to_file()))
+            .chain(memories.accelerator_top.iter().map(OutputFile::from))
             .map(|file| file.under("rtl")),
     );
     let wrapper = |unit: &str| format!("../rtl/{unit}.v");
@@ -40,7 +39,7 @@ pub fn write_folder(
         cadence_exports(settings, memories, &wrapper)?.into_iter().map(|file| file.under("export")),
     );
     files.extend((arguments.verbosity > 0).then(|| exports::results(memories)));
-    output::write(folder, &files, arguments.force)?;
+    olympus_folder::write(folder, &files, arguments.force)?;
     Ok(vec![folder.to_owned()])
 }
 
@@ -108,8 +107,9 @@ fn cadence_exports(
 
 /// The relative path from the folder `from` to the folder `to`.
 fn route(from: &Path, to: &Path) -> Result<PathBuf, Diagnostic> {
-    let whole =
-        |path: &Path| std::path::absolute(path).map_err(|error| output::unwritable(path, &error));
+    let whole = |path: &Path| {
+        std::path::absolute(path).map_err(|error| olympus_folder::unwritable(path, &error))
+    };
     let (from, to) = (whole(from)?, whole(to)?);
     Ok(pathdiff::diff_paths(&to, from).unwrap_or(to))
 }
@@ -126,7 +126,7 @@ fn replace(files: &[(PathBuf, &[u8])]) -> Result<Vec<PathBuf>, Diagnostic> {
     for (path, contents) in files {
         let made = path.parent().map_or(Ok(()), std::fs::create_dir_all);
         made.and_then(|()| std::fs::write(path, contents))
-            .map_err(|error| output::unwritable(path, &error))?;
+            .map_err(|error| olympus_folder::unwritable(path, &error))?;
     }
     Ok(paths)
 }

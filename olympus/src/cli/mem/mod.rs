@@ -6,12 +6,13 @@ mod request;
 mod settings;
 mod summary;
 
+use olympus_emit::memory::Memories;
 use olympus_ir::{Diagnostic, Diagnostics};
 use olympus_plm::{Subsystem, read, rtl};
-pub use settings::MemArgs;
 
 use super::{Outcome, console};
-use crate::emit::memory::Memories;
+
+pub use settings::MemArgs;
 
 pub(super) fn run(arguments: &MemArgs) -> Result<Outcome, Diagnostics> {
     let mut warnings = Diagnostics::default();
@@ -40,7 +41,7 @@ fn generate(arguments: &MemArgs, warnings: &mut Diagnostics) -> Result<Outcome, 
             .into());
     }
 
-    let json = crate::emit::memory::json(&memories);
+    let json = olympus_emit::memory::json(&memories);
     let written = match &arguments.out_dir {
         Some(folder) => files::write_folder(folder, arguments, &settings, &memories, warnings)?,
         None => files::write_as_mnemosyne(arguments, &settings, &memories)?,

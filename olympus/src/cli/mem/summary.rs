@@ -3,10 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+use olympus_emit::memory::{Memories, primitives};
 use olympus_ir::memory::{BankPlan, MemoryArray};
-
-use crate::cli::table::{counted, grouped, table};
-use crate::emit::memory::{Memories, primitives};
+use olympus_ir::text::{counted, grouped, table};
 
 const MOST_LISTED: usize = 12;
 

@@ -8,13 +8,13 @@ use clap::Args;
 use olympus_ir::memory::Compatibility;
 use olympus_ir::system::{CoreSpec, Kernel, Role, System};
 use olympus_ir::{Diagnostic, Diagnostics};
+use olympus_schema::marks::Gaps;
 use olympus_sim::profile::{Profile, profile};
 use serde_json::{Value, json};
 
 use super::measure::{Cache, DEFAULT_JOBS, MAX_CYCLES, batches};
 use super::sim::DataArgs;
 use super::{Outcome, console};
-use crate::read::{self, Gaps};
 
 #[derive(Clone, Debug, Args)]
 pub struct ProfileArgs {
@@ -37,9 +37,9 @@ pub struct ProfileArgs {
 }
 
 pub(super) fn run(arguments: &ProfileArgs) -> Result<Outcome, Diagnostics> {
-    let board = arguments.board.as_deref().map(olympus_boards::board).transpose()?;
+    let board = arguments.board.as_deref().map(olympus_platforms::board).transpose()?;
     let board = board.map(|board| board.name).unwrap_or_default();
-    let draft = read::draft(&arguments.system, &board, Gaps::ForProfile)?;
+    let draft = olympus_read::draft(&arguments.system, &board, Gaps::ForProfile)?;
     console::report(&draft.messages);
     let (system, data) = (&draft.system, &arguments.data);
     let chosen = chosen(system, arguments.kernel.as_deref())?;
@@ -72,7 +72,7 @@ pub(super) fn run(arguments: &ProfileArgs) -> Result<Outcome, Diagnostics> {
     outcome.failed = outcome.errors.has_errors();
     outcome.text = texts.join("---\n");
     outcome.json =
-        json!({"format": crate::emit::json::FORMAT, "proved": false, "kernels": objects});
+        json!({"format": olympus_emit::json::FORMAT, "proved": false, "kernels": objects});
     Ok(outcome)
 }
 

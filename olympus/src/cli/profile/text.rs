@@ -3,11 +3,11 @@
 use std::fmt::Write;
 
 use olympus_ir::system::{Array, CoreSpec, Role};
+use olympus_ir::text::{counted, table};
 use olympus_ir::yaml::scalar;
 use olympus_sim::profile::{Activity, Observed, Profile};
 
 use super::edge_type;
-use crate::cli::table::{counted, table};
 
 pub fn graph_file(kernel: &CoreSpec, seen: &Profile) -> String {
     let (name, jobs, latency) = (&kernel.name, counted(seen.jobs, "job"), seen.latency);

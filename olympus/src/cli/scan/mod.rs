@@ -13,7 +13,6 @@ use olympus_scan::{Library, Scan};
 use olympus_sim::data::Assignment;
 
 use super::{Outcome, console};
-use crate::{output, read};
 
 #[derive(Debug, Args)]
 pub struct ScanArgs {
@@ -81,7 +80,7 @@ struct TrialArgs {
 }
 
 pub(super) fn run(arguments: &ScanArgs) -> Result<Outcome, Diagnostics> {
-    let library = Library::new(read::patterns(&arguments.library)?)?;
+    let library = Library::new(olympus_library::patterns(&arguments.library)?)?;
     let scan = olympus_scan::scan(
         &arguments.sources,
         &arguments.include,
@@ -107,10 +106,10 @@ pub(super) fn run(arguments: &ScanArgs) -> Result<Outcome, Diagnostics> {
             offload.patch(&blocks),
         ]);
     }
-    output::write(folder, &files, arguments.force)?;
+    olympus_folder::write(folder, &files, arguments.force)?;
     if !blocks.is_empty() {
         // A parameter that the kernel refuses is reported now, and not by a later `build`.
-        read::system(&folder.join("system.yaml"), "")?;
+        olympus_read::system(&folder.join("system.yaml"), "")?;
     }
     Ok(report::outcome(arguments, &scan, Some((&offload, &blocks)), verdicts.as_ref()))
 }

@@ -1,5 +1,7 @@
 //! What `olympus scan` prints.
 
+use olympus_emit::json::FORMAT;
+use olympus_ir::text::{counted, grouped, table};
 use olympus_scan::offload::{Block, Offload};
 use olympus_scan::{By, Match, Scan};
 use serde_json::{Value, json};
@@ -7,8 +9,6 @@ use serde_json::{Value, json};
 use super::ScanArgs;
 use super::verify::{Verdict, Verdicts};
 use crate::cli::Outcome;
-use crate::cli::table::{counted, grouped, table};
-use crate::emit::json::FORMAT;
 
 /// The rest of a diff is in the JSON.
 const MOST_DIFF_LINES: usize = 60;

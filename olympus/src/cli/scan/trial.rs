@@ -6,11 +6,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use olympus_folder::{MANIFEST, unwritable};
 use olympus_ir::{Diagnostic, OutputFile};
 use olympus_scan::offload::{Totals, read_log};
 
 use super::TrialArgs;
-use crate::output::{MANIFEST, unwritable};
 
 const LARGEST_PROGRAM: u64 = 1 << 30;
 const SHOWN_LINES: usize = 20;

@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 use std::path::{Component, Path};
 
+use olympus_folder::unwritable;
 use olympus_ir::board::Board;
 use olympus_ir::plan::Plan;
 use olympus_ir::{Diagnostic, Diagnostics};
@@ -15,8 +16,6 @@ use olympus_sim::system::{self, BuiltSystem, Error, Options};
 use super::ScanArgs;
 use super::trial::{Program, Run};
 use crate::cli::{console, measure};
-use crate::output::{self, unwritable};
-use crate::{emit, plan, read};
 
 /// What it costs to start a run: XRT's published 84,000 launches a second, on a U250.
 const LAUNCH_SECONDS: f64 = 1.0 / 84_000.0;
@@ -80,7 +79,7 @@ pub fn choose(
     folder: &Path,
     blocks: &mut Vec<Block>,
 ) -> Result<Verdicts, Diagnostics> {
-    let board = olympus_boards::board(arguments.trial.board.as_deref().unwrap_or_default())?;
+    let board = olympus_platforms::board(arguments.trial.board.as_deref().unwrap_or_default())?;
     let is_inside = |file: &&std::path::PathBuf| {
         file.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
     };
@@ -157,8 +156,12 @@ impl Verifier<'_> {
         let file = self.offload.system_file(blocks, &self.arguments.libraries_from(self.work));
         let path = self.work.join(file.path);
         std::fs::write(&path, file.contents).map_err(|error| unwritable(&path, &error))?;
-        let (system, _) = read::system(&path, &self.board.name)?;
-        plan::plan(&system, &self.board, plan::Options { clock_mhz: None, sharing: true })
+        let (system, _) = olympus_read::system(&path, &self.board.name)?;
+        olympus_planner::plan(
+            &system,
+            &self.board,
+            olympus_planner::Options { clock_mhz: None, sharing: true },
+        )
     }
 
     /// Runs the test with `blocks` on the device: in `shared`, or else in a system of their own.
@@ -186,7 +189,7 @@ impl Verifier<'_> {
         let names: Vec<&str> = blocks.iter().map(|block| block.found.block.as_str()).collect();
         console::status(&format!("Simulating {} in Verilator", names.join(" + ")));
         let folder = self.work.join("system");
-        output::write(&folder, &emit::files(plan), true)?;
+        olympus_folder::write(&folder, &olympus_emit::files(plan), true)?;
         let built = BuiltSystem { plan, folder: &folder, cache: self.cache.folder() };
         let result =
             system::run_program(built, &Options::default(), &mut self.program.test(&names)?);

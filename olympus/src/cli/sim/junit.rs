@@ -2,9 +2,9 @@
 
 use olympus_ir::Diagnostic;
 use olympus_ir::diagnostic::Severity;
+use olympus_ir::xml::Element;
 
 use super::report::{KernelReport, Report};
-use crate::emit::xml::Element;
 
 pub fn document(suites: impl IntoIterator<Item = Element>) -> Vec<u8> {
     Element::new("testsuites").children(suites).document()

@@ -12,7 +12,6 @@ use super::report::Report;
 use super::{SimArgs, golden};
 use crate::cli::build::Built;
 use crate::cli::console;
-use crate::{emit, output};
 
 const FOLDER: &str = "sim";
 const GOLDEN: &str = "sim/golden";
@@ -31,12 +30,16 @@ pub fn make_room(arguments: &SimArgs, built: &Built) -> Result<(), Diagnostics> 
         return Ok(());
     }
     let (folder, plan) = (&built.folder, &built.plan);
-    let page = Vec::from_iter(has_report(plan).then(|| emit::report::PATH.to_owned()));
+    let page = Vec::from_iter(has_report(plan).then(|| olympus_emit::report::PATH.to_owned()));
     let data = plan.system.interfaces().into_iter().flat_map(golden::paths).collect();
     let mut errors = Diagnostics::default();
     for (part, paths) in [(FOLDER, page), (GOLDEN, data)] {
         set_aside_unlisted(folder, part, &paths)?;
-        errors.recover(output::check_room(&folder.join(part), &paths, arguments.build.force));
+        errors.recover(olympus_folder::check_room(
+            &folder.join(part),
+            &paths,
+            arguments.build.force,
+        ));
     }
     errors.into_result().map(drop)
 }
@@ -50,20 +53,24 @@ pub fn write(arguments: &SimArgs, built: &Built, report: &Report) -> Result<(), 
     // The output folder is passed around, so it gets no copy of a key.
     let has_key = arguments.data.input.iter().chain(&arguments.data.set).any(|it| it.is_secret());
     if report.verdict.passed() && !has_key {
-        output::write(&built.folder.join(GOLDEN), &golden::files(report), force)?;
+        olympus_folder::write(&built.folder.join(GOLDEN), &golden::files(report), force)?;
     }
     if has_report(&built.plan) {
-        let page = emit::report::file(&built.plan, Some(&report.simulation())).contents;
+        let page = olympus_emit::report::file(&built.plan, Some(&report.simulation())).contents;
         let folder = built.folder.join(FOLDER);
-        output::write(&folder, &[OutputFile::new(emit::report::PATH, page)], force)?;
-        console::status(&format!("Wrote {}", folder.join(emit::report::PATH).display()));
+        olympus_folder::write(
+            &folder,
+            &[OutputFile::new(olympus_emit::report::PATH, page)],
+            force,
+        )?;
+        console::status(&format!("Wrote {}", folder.join(olympus_emit::report::PATH).display()));
     }
     Ok(())
 }
 
 /// Without a manifest, nothing tells whether a simulation's results were edited. So they are kept.
 fn set_aside_unlisted(folder: &Path, part: &str, paths: &[String]) -> Result<(), Diagnostic> {
-    if folder.join(part).join(output::MANIFEST).exists() {
+    if folder.join(part).join(olympus_folder::MANIFEST).exists() {
         return Ok(());
     }
     let results: Vec<_> = paths.iter().filter(|path| is_result(&folder.join(part), path)).collect();
@@ -71,7 +78,7 @@ fn set_aside_unlisted(folder: &Path, part: &str, paths: &[String]) -> Result<(),
         let (from, to) = (folder.join(part).join(path), folder.join(EARLIER).join(path));
         if !to.exists() {
             (to.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::rename(&from, &to)))
-                .map_err(|error| output::unwritable(&to, &error))?;
+                .map_err(|error| olympus_folder::unwritable(&to, &error))?;
             console::status(&format!("Moved {} to {}", from.display(), to.display()));
         }
     }
@@ -85,7 +92,7 @@ fn is_result(folder: &Path, path: &str) -> bool {
         String::from_utf8(bytes).ok()
     };
     let file = folder.join(path);
-    if path == emit::report::PATH {
+    if path == olympus_emit::report::PATH {
         text(&file).is_some_and(|page| page.contains(REPORT_STYLE))
     } else {
         let jobs = text(&file.with_file_name(golden::JOBS));

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use clap::Args;
 use olympus_ir::Diagnostic;
-use olympus_ir::board::Shell;
 use olympus_ir::plan::Plan;
 use olympus_ir::plan::cluster::Link;
 use olympus_sim::system::{LinkResult, NetworkOptions};
@@ -48,7 +47,7 @@ impl NetworkArgs {
 
     /// Refuses an option that would do nothing.
     pub fn check(&self, plan: &Plan) -> Result<(), Diagnostic> {
-        let nodes = if plan.board.shell == Shell::CloudFpga { plan.fpgas().len() } else { 0 };
+        let nodes = if plan.board.shell.is_networked { plan.fpgas().len() } else { 0 };
         let needs = [
             ("--loss", self.loss.is_some() && nodes == 0, "a network"),
             ("--capture", self.capture.is_some() && nodes == 0, "a network"),

@@ -4,11 +4,11 @@ use std::ffi::OsStr;
 use std::io;
 use std::process::Command;
 
+use olympus_ir::text::counted;
 use olympus_ir::{Diagnostic, Diagnostics};
 use olympus_sim::system::{self, Error, ProgramResult};
 
 use super::{SimArgs, findings, record_claims, with_system};
-use crate::cli::table::counted;
 use crate::cli::{Outcome, build, console, errors_json, measure};
 
 pub fn run(arguments: &SimArgs, program: &OsStr) -> Result<Outcome, Diagnostics> {

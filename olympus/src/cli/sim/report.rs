@@ -1,17 +1,17 @@
 //! The verdict of a simulation, for people and as JSON.
 
+use olympus_emit::report::Simulation;
 use olympus_ir::plan::{KernelPlan, Plan, SizedKernel};
+use olympus_ir::text::{counted, grouped, table};
+use olympus_ir::timeline::UnitResult;
 use olympus_ir::{Diagnostic, Diagnostics};
 use olympus_sim::data::Stimulus;
-use olympus_sim::system::{LinkResult, UnitResult};
+use olympus_sim::system::LinkResult;
 use olympus_sim::{KernelVerdict, Verdict};
 use serde_json::{Value, json};
 
 use super::{SimArgs, network};
-use crate::cli::table::{counted, grouped, table};
 use crate::cli::{Outcome, errors_json};
-use crate::emit::report::Simulation;
-use crate::unit;
 
 pub struct Report<'a> {
     pub plan: &'a Plan,
@@ -119,7 +119,7 @@ impl KernelReport<'_> {
     }
 
     fn prediction(&self, unit: &UnitResult) -> u64 {
-        unit::predicted_cycles(
+        olympus_unit::predicted_cycles(
             self.plan,
             self.kernel,
             &self.kernel_plan.designs[unit.design],

@@ -5,17 +5,16 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::{env, panic, thread};
 
 use indicatif::{ProgressBar, ProgressStyle};
+use olympus_ir::text::counted;
+use olympus_ir::xml::Element;
 use olympus_ir::{Diagnostic, Diagnostics};
-use olympus_sim::data;
-use olympus_sim::data::Assignment;
+use olympus_sim::data::{self, Assignment};
 use olympus_sim::system::BuiltSystem;
 use serde_json::{Value, json};
 
 use super::report::Report;
 use super::{SimArgs, findings, gather_data, junit, record_claims, stimuli, with_system};
-use crate::cli::table::counted;
 use crate::cli::{Outcome, build, measure};
-use crate::emit::xml::Element;
 
 /// The failures beyond these are only counted, and listed in the JSON.
 const MOST_LISTED: usize = 10;

@@ -1,7 +1,7 @@
 //! Puts the Verilated tops of a plan on a card.
 
 use olympus_host::protocol::UnitId;
-use olympus_ir::plan::shell::Seat;
+use olympus_ir::plan::shell::{Seat, ShellTop};
 use olympus_ir::plan::{BusKind, Channel};
 use verilator_sys::{Instance, Model};
 
@@ -14,13 +14,13 @@ use crate::system::{BuiltSystem, Error, Options, harness, models};
 
 impl Card {
     pub fn of(system: BuiltSystem, options: &Options) -> Result<Self, Error> {
-        match system.plan.shell_top() {
+        match &system.plan.top {
             None => Self::of_units(system, options),
-            Some(_) => Self::of_top(system, options),
+            Some(top) => Self::of_top(system, top, options),
         }
     }
 
-    /// An Alveo card: each of the chosen units is a top of its own.
+    /// Each of the chosen units is a top of its own.
     fn of_units(system: BuiltSystem, options: &Options) -> Result<Self, Error> {
         let plan = system.plan;
         let models = models::of_designs(system, options.waves.is_some())?;
@@ -40,18 +40,18 @@ impl Card {
     }
 
     /// A board whose shell takes one top for all units.
-    fn of_top(system: BuiltSystem, options: &Options) -> Result<Self, Error> {
+    fn of_top(system: BuiltSystem, top: &ShellTop, options: &Options) -> Result<Self, Error> {
         let plan = system.plan;
-        let model = harness::compile(system, options)?;
+        let model = harness::compile(system, top, options)?;
         let instance =
             options.waves.map_or_else(|| model.instance(), |to| model.instance_with_waves(to));
         let mut card = Self::new(&plan.board.memories, plan.clock_mhz, options);
-        card.memory.banks.share(plan.board.address_bits());
+        card.memory.banks.share(plan.board.shell.address_bits);
 
         let (channels, mut links, mut control) = (plan.channels(), Vec::new(), String::new());
-        for interface in plan.top_interfaces() {
+        for interface in &top.buses {
             match interface.kind {
-                BusKind::Control => control = interface.name,
+                BusKind::Control => control.clone_from(&interface.name),
                 BusKind::Master(index) => {
                     let bits = plan.board.memories[0].port_bits[0];
                     let link = card.link(&interface.name, bits, channels[index]);
@@ -60,7 +60,7 @@ impl Card {
                 BusKind::Clock | BusKind::Reset | BusKind::Interrupt => {}
             }
         }
-        let (name, delivery) = (plan.tops().concat(), Delivery::of_top(plan.board.shell, &model)?);
+        let (name, delivery) = (top.name.clone(), Delivery::of_top(top.interrupt, &model)?);
         let top =
             Top::new(name, (&model, instance?), (&control, links), delivery, &mut card.noise)?;
         let top = card.add_top(top)?;

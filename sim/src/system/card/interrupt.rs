@@ -1,7 +1,6 @@
 //! How a unit's interrupt reaches the host on each shell, and the rules for that.
 
-use olympus_ir::board::Shell;
-use olympus_ir::plan::shell::{INTERRUPT_HANDLE, PENDING, PENDING_NET, WATCHED};
+use olympus_ir::plan::shell::{INTERRUPT_HANDLE, Interrupt, PENDING, PENDING_NET, WATCHED};
 use olympus_ir::registers::{CONTROL, GLOBAL_INTERRUPT_ENABLE, INTERRUPT_ENABLE, INTERRUPT_STATUS};
 use verilator_sys::{Error, Instance, Model, Port};
 
@@ -35,9 +34,9 @@ pub struct Handshake {
 
 impl Delivery {
     /// For the top module of a shell that has one.
-    pub fn of_top(shell: Shell, model: &Model) -> Result<Self, Error> {
+    pub fn of_top(kind: Interrupt, model: &Model) -> Result<Self, Error> {
         let pin = model.port("interrupt")?;
-        if shell != Shell::OcAccel {
+        if kind == Interrupt::Level {
             return Ok(Self::Level { pin, is_high: false });
         }
         let (source, acknowledge) = (model.port("interrupt_src")?, model.port("interrupt_ack")?);

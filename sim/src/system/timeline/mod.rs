@@ -1,44 +1,12 @@
 //! When a unit loaded, computed and stored, from watchers that are bound into its model.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use olympus_ir::plan::Plan;
+use olympus_ir::timeline::{Job, Schedule, Timeline, Traffic};
 use verilator_sys::File;
 
 const SCHEDULER: &str = "olympus_scheduler";
-
-/// The start of a unit's first run with jobs. Times are cycles from the start of that run.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Timeline {
-    /// One for each scheduler. Cores that run freely have none, and times then count from reset.
-    pub schedules: Vec<Schedule>,
-    pub traffic: Vec<Traffic>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Schedule {
-    pub cores: usize,
-    pub buffer_sets: usize,
-    /// The first few rounds of the buffer sets.
-    pub jobs: Vec<Job>,
-}
-
-/// A job loads from when it has a buffer set and the loaders, and stores from when it has the storers.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Job {
-    pub load: Range<u64>,
-    pub compute: Range<u64>,
-    pub store: Range<u64>,
-}
-
-/// The beats on all masters in a stretch of time.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Traffic {
-    pub cycles: Range<u64>,
-    pub reads: u64,
-    pub writes: u64,
-}
 
 /// The watchers, bound into the modules of `sources`.
 pub(super) fn monitors(plan: &Plan, sources: &[File]) -> File {
@@ -78,34 +46,32 @@ struct Events {
     calls: Vec<Vec<u64>>,
 }
 
-impl Timeline {
-    /// Reads the notes from the scopes that have `scope` in their names.
-    pub(super) fn from_notes(notes: &str, scope: &str) -> Self {
-        let mut schedulers: BTreeMap<&str, Events> = BTreeMap::new();
-        let mut counts = Vec::new();
-        for line in notes.lines() {
-            let words: Vec<&str> = line.split(' ').collect();
-            let [from, _, event, ..] = words[..] else { continue };
-            let numbers: Vec<u64> = words.iter().filter_map(|word| word.parse().ok()).collect();
-            match (event, &numbers[..]) {
-                _ if !from.contains(scope) => {}
-                ("beats", &[cycle, reads, writes]) => counts.push([cycle, reads, writes]),
-                _ => schedulers.entry(from).or_default().record(event, &numbers),
-            }
+/// Reads the notes from the scopes that have `scope` in their names.
+pub(super) fn from_notes(notes: &str, scope: &str) -> Timeline {
+    let mut schedulers: BTreeMap<&str, Events> = BTreeMap::new();
+    let mut counts = Vec::new();
+    for line in notes.lines() {
+        let words: Vec<&str> = line.split(' ').collect();
+        let [from, _, event, ..] = words[..] else { continue };
+        let numbers: Vec<u64> = words.iter().filter_map(|word| word.parse().ok()).collect();
+        match (event, &numbers[..]) {
+            _ if !from.contains(scope) => {}
+            ("beats", &[cycle, reads, writes]) => counts.push([cycle, reads, writes]),
+            _ => schedulers.entry(from).or_default().record(event, &numbers),
         }
-        schedulers.retain(|_, events| !events.stored.is_empty());
-        let origin = schedulers.values().map(|events| events.began).min().unwrap_or(0);
-        let traffic = counts.windows(2).filter(|pair| pair[0][0] >= origin).map(|pair| {
-            let [[from, reads_before, writes_before], [to, reads, writes]] = [pair[0], pair[1]];
-            Traffic {
-                cycles: from - origin..to - origin,
-                reads: reads - reads_before,
-                writes: writes - writes_before,
-            }
-        });
-        let schedules = schedulers.values().map(|events| events.schedule(origin));
-        Self { schedules: schedules.collect(), traffic: traffic.collect() }
     }
+    schedulers.retain(|_, events| !events.stored.is_empty());
+    let origin = schedulers.values().map(|events| events.began).min().unwrap_or(0);
+    let traffic = counts.windows(2).filter(|pair| pair[0][0] >= origin).map(|pair| {
+        let [[from, reads_before, writes_before], [to, reads, writes]] = [pair[0], pair[1]];
+        Traffic {
+            cycles: from - origin..to - origin,
+            reads: reads - reads_before,
+            writes: writes - writes_before,
+        }
+    });
+    let schedules = schedulers.values().map(|events| events.schedule(origin));
+    Timeline { schedules: schedules.collect(), traffic: traffic.collect() }
 }
 
 impl Events {

@@ -1,0 +1,4 @@
+//! The readers of interfaces and of reports.
+
+mod interfaces;
+mod reports;

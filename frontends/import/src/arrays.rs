@@ -1,0 +1,206 @@
+//! The entries of `arrays:` and `scalars:`.
+
+use olympus_hls::mlir::{Channel, ChannelKind};
+use olympus_hls::project::Flow;
+use olympus_hls::spec::Access;
+use olympus_ir::ElementType;
+use olympus_ir::system::Role;
+
+use super::entry::{Entry, list};
+use super::evidence::Evidence;
+use super::parts::{Whole, is_value};
+
+/// What the original Olympus's application says of an array.
+#[derive(Clone, Copy)]
+pub enum Operand<'a> {
+    /// There is no application.
+    Unknown,
+    /// The kernel does not exchange it with the host.
+    None,
+    Channel(&'a Channel, Flow),
+}
+
+impl Whole<'_> {
+    pub fn is_array(&self) -> bool {
+        let (first, facts) = &self.parts[0];
+        match first.access {
+            Access::Value | Access::Handshake { .. } => {
+                self.is_partitioned() || !is_value(first, facts)
+            }
+            Access::MaybePointer => facts.is_indirect != Some(false),
+            Access::Memory { .. }
+            | Access::Stream { .. }
+            | Access::Master
+            | Access::InSlave { .. } => true,
+        }
+    }
+
+    pub fn width(&self) -> u32 {
+        self.parts[0].0.width
+    }
+
+    pub fn is_pointer(&self) -> bool {
+        matches!(self.parts[0].0.access, Access::MaybePointer | Access::Master) && self.is_array()
+    }
+
+    fn flow(&self) -> Option<Flow> {
+        let of_ports = |role| match role {
+            Role::Const | Role::In => Flow::Read,
+            Role::Out => Flow::Written,
+            Role::Inout | Role::Temp => Flow::Both,
+        };
+        let flows = self.parts.iter().map(|(part, facts)| match part.role {
+            _ if self.is_pointer() => facts.flow,
+            // A `bram` port has all its pins, whichever it uses.
+            Role::Inout => facts.flow.or(Some(Flow::Both)),
+            role => Some(of_ports(role)),
+        });
+        flows.reduce(|a, b| Some(a?.with(b?)))?
+    }
+
+    fn set_read_latency(&self, entry: &mut Entry) {
+        let read = self.parts.iter().filter(|(part, _)| {
+            matches!(part.access, Access::Memory { .. }) && part.role != Role::Out
+        });
+        let mut stated: Vec<_> = read.flat_map(|(_, facts)| &facts.read_latencies).collect();
+        stated.dedup();
+        match stated[..] {
+            [] | [Some(1)] => {}
+            [Some(cycles)] => entry.set("read_latency", cycles),
+            _ => {
+                entry.mark("read_latency", "the cycles to the data, which the files do not settle")
+            }
+        }
+    }
+
+    fn set_type(&self, width: Option<u32>, evidence: &Evidence, entry: &mut Entry) {
+        let (first, facts) = &self.parts[0];
+        if facts.is_reshaped {
+            let how = evidence.reshapes(self.c_name()).into_iter().map(|split| {
+                let factor = split.factor.map(|own| format!(" by {own}")).unwrap_or_default();
+                format!(" ({}{factor} in dimension {})", split.kind, split.dimension)
+            });
+            let how: String = how.collect();
+            return entry.mark("type", format!(
+                "uint, if the host packs the elements of this reshaped array{how} into its words of {} bits",
+                first.width
+            ));
+        }
+        let is_signed = facts.kind == Some(ElementType::Int);
+        let padded = facts.bits.zip(width).filter(|&(bits, width)| is_signed && bits < width);
+        match (padded, first.access) {
+            (Some((bits, width)), Access::Stream { .. })
+                if width - bits < 8 || width % bits != 0 =>
+            {
+                entry.set("width", bits);
+            }
+            (Some((bits, _)), _) if first.role != Role::In => {
+                return entry.mark("type", format!(
+                    "uint, if the host takes the sign from bit {} itself; int, if the core extends it",
+                    bits - 1
+                ));
+            }
+            _ => {}
+        }
+        match (facts.kind, width) {
+            (Some(ElementType::Int), _) => entry.set("type", "int"),
+            (Some(ElementType::Float32), Some(32) | None) => entry.set("type", "float32"),
+            (Some(ElementType::Float64), Some(64) | None) => entry.set("type", "float64"),
+            _ => {}
+        }
+    }
+}
+
+pub fn array(whole: &Whole, evidence: &Evidence, operand: Operand) -> Entry {
+    let mut entry = Entry::new(&whole.name);
+    let (first, facts) = &whole.parts[0];
+    let channel = if let Operand::Channel(channel, _) = operand { Some(channel) } else { None };
+    if whole.is_partitioned() {
+        whole.describe_partition(evidence, &mut entry);
+    } else if let Some(shape) = whole.shape().filter(|shape| shape.len() > 1) {
+        entry.set("shape", list(shape));
+    } else if let Some(height) = channel.and_then(elements).or(whole.height()) {
+        entry.set("height", height);
+    } else {
+        entry.mark("height", height_hint(first.access));
+    }
+    match (operand, whole.flow()) {
+        (Operand::Channel(_, Flow::Both), _) => entry.set("role", "inout"),
+        (Operand::Channel(_, Flow::Written), _) => entry.set("role", "out"),
+        (Operand::Channel(_, Flow::Read), _) | (_, Some(Flow::Read)) => entry.set("role", "in"),
+        (Operand::None, Some(Flow::Both)) => entry.set("role", "temp"),
+        (_, Some(Flow::Written)) => entry.set("role", "out"),
+        (_, Some(Flow::Both)) => entry.mark("role", "read and written, so in, out, inout or temp"),
+        (_, None) => entry.mark("role", "const, in, out, inout or temp"),
+    }
+    if first.access == (Access::Stream { has_last: true }) {
+        entry.remark(match first.role {
+            Role::In => "TLAST ends a job; for video, add `packet` with the width of a line",
+            _ => "add `full: true` if a job always has `height` elements, or several TLASTs",
+        });
+    }
+    whole.set_read_latency(&mut entry);
+    if !whole.is_pointer() {
+        whole.set_type(Some(first.width), evidence, &mut entry);
+        return entry;
+    }
+    let bits = facts.pointee_bits.or(channel.map(|channel| channel.bits));
+    whole.set_type(bits, evidence, &mut entry);
+    match bits {
+        Some(bits) => entry.set("width", bits),
+        None => entry.mark("width", "the bits of an element"),
+    }
+    if let Some(bundle) = &facts.bundle {
+        entry.set("bundle", olympus_ir::yaml::scalar(bundle));
+    } else if first.access == Access::MaybePointer
+        && facts.is_indirect.is_none()
+        && channel.is_none()
+    {
+        entry.remark("if this is a number and no pointer, remove the entry");
+    }
+    entry
+}
+
+fn elements(channel: &Channel) -> Option<u64> {
+    match channel.kind {
+        ChannelKind::Small => Some(channel.depth),
+        ChannelKind::Complex => Some(channel.depth.div_ceil(channel.bits.div_ceil(8).into())),
+        ChannelKind::Stream => None,
+    }
+}
+
+fn height_hint(access: Access) -> String {
+    match access {
+        Access::Memory { address_bits: Some(bits @ 2..=32) } => {
+            format!("{} to {}", (1_u64 << (bits - 1)) + 1, 1_u64 << bits)
+        }
+        Access::Memory { address_bits: Some(1) } => "1 or 2".into(),
+        Access::Stream { .. } | Access::Handshake { .. } => {
+            "the elements of this stream in one job".into()
+        }
+        Access::MaybePointer | Access::Master => {
+            "the elements behind this pointer in one job".into()
+        }
+        Access::Memory { .. } | Access::Value | Access::InSlave { .. } => {
+            "the elements of the array".into()
+        }
+    }
+}
+
+pub fn scalar(whole: &Whole, evidence: &Evidence) -> Entry {
+    let mut entry = Entry::new(&whole.name);
+    whole.set_type(Some(whole.width()), evidence, &mut entry);
+    entry.remark(match whole.parts[0].0.role {
+        Role::Out => format!("{} bits out of each job", whole.width()),
+        Role::Inout => format!("{} bits into and out of each job", whole.width()),
+        _ => format!("{} bits in; `sim` needs `--set`, or a `default` here", whole.width()),
+    });
+    let (first, facts) = &whole.parts[0];
+    if facts.kind.is_none() && !facts.is_reshaped && first.role != Role::In {
+        entry.remark("no file tells its `type`, so add it unless it is unsigned");
+    }
+    if matches!(first.access, Access::Handshake { has_both: true, .. }) && facts.c_name.is_none() {
+        entry.remark("if it is several words, list it under `arrays` with their `height`");
+    }
+    entry
+}

@@ -1,0 +1,226 @@
+//! `ip:`, a kernel from a library.
+//!
+//! The descriptor's `core:` is filled in for the user's parameters, and is then checked like any
+//! entry of a system file. So nothing after this step knows a library kernel from a user's core.
+
+mod catalogue;
+mod describe;
+mod descriptor;
+mod formula;
+mod parameters;
+mod patterns;
+mod shapes;
+mod wrapper;
+
+use std::sync::Arc;
+
+use olympus_hls::spec::{self, Copies};
+use olympus_ir::system::{CoreSpec, Mark, ScalarScope};
+use olympus_ir::{Diagnostic, OutputFile, Source};
+use olympus_netlist::Module;
+use olympus_schema::{
+    ArrayEntry, Context, InputFile, KernelEntry, ScalarEntry, Text, all, matching, names,
+};
+use serde::de::IgnoredAny;
+
+pub use self::catalogue::Catalogue;
+use self::catalogue::{DESCRIPTOR, Folder, built_in};
+pub use self::describe::{Described, DescribedParameter, describe};
+use self::descriptor::Descriptor;
+use self::formula::Names;
+pub use self::patterns::patterns;
+
+/// A kernel's folder with its descriptor.
+struct Opened<'c> {
+    folder: &'c Folder,
+    source: Arc<Source>,
+    descriptor: Descriptor<IgnoredAny>,
+}
+
+/// The kernel `ip` of the library, with the parameters of `entry`.
+pub fn read(
+    cx: &Context,
+    entry: &KernelEntry,
+    ip: &Text,
+    catalogue: &Catalogue,
+    copies: &mut Copies,
+) -> Option<CoreSpec> {
+    let kernel = instantiate(cx, entry, ip, &open(cx, catalogue, ip)?, copies)?;
+    let passes_marks = kernel.streams.iter().any(|own| own.pins.mark(Mark::End).is_some());
+    if passes_marks && entry.operator.is_none() {
+        let error = Diagnostic::error("missing-key", "this library kernel is an operator");
+        cx.report(error.at(&cx.span(ip), "").help("add its `operator` here too"));
+    }
+    Some(kernel)
+}
+
+fn open<'c>(cx: &Context, catalogue: &'c Catalogue, ip: &Text) -> Option<Opened<'c>> {
+    let folder = catalogue.find(cx, ip)?;
+    let source = match folder {
+        Folder::OnDisk(path) => cx.recover(Source::read(&path.join(DESCRIPTOR)))?,
+        Folder::BuiltIn(_) => cx.recover(folder.file(DESCRIPTOR, &cx.span(ip)))??.to_source(),
+    };
+    let descriptor = cx.recover(descriptor::outline(&source))?;
+    cx.in_file(source.clone(), |cx| parameters::check_declared(cx, &descriptor))?;
+    Some(Opened { folder, descriptor, source })
+}
+
+fn instantiate(
+    cx: &Context,
+    entry: &KernelEntry,
+    ip: &Text,
+    opened: &Opened,
+    copies: &mut Copies,
+) -> Option<CoreSpec> {
+    let (name, alone) = (names::checked(cx, &entry.name), refuse_core_keys(cx, entry, ip));
+    let values = parameters::resolve(cx, entry, &opened.descriptor, &opened.source)?;
+    let (mut core, filled) = cx.recover(descriptor::core(&opened.source, &values))?;
+    core.name.value = alone.and(name)?;
+    if let Some(stateful) = &mut core.stateful
+        && let Ok(formula) = stateful.value.parse::<i64>()
+    {
+        stateful.value = (formula != 0).to_string();
+    }
+    let mut kernel = cx.in_folder(filled, opened.folder.path(), |cx| {
+        descriptor::refuse_system_keys(cx, &core);
+        supply_sources(cx, &mut core, &ip.value, opened, &values)?;
+        spec::read(cx, &core, copies)
+    })?;
+    cx.in_file(opened.source.clone(), |cx| {
+        shapes::adopt(cx, &opened.descriptor, entry, &mut kernel)
+    })?;
+    kernel.interface.span = cx.span(&entry.name);
+
+    names::check_distinct(cx, entry.scalars.iter().map(|scalar| &scalar.name));
+    all(entry.scalars.iter().map(|scalar| adjust_scalar(cx, &mut kernel, scalar)))?;
+    if let Some(text) = &entry.monitors {
+        kernel.monitors = cx.flag(Some(text))?;
+        if kernel.monitors && kernel.compatibility.edges().next().is_none() {
+            spec::without_graph(cx, text);
+        }
+    }
+    // Otherwise the core's faults would be reported twice. `olympus ip` puts no operator to use.
+    if !cx.has_errors() && (core.operator.is_none() || entry.operator.is_some()) {
+        spec::check_use(cx, entry, &kernel);
+    }
+    Some(kernel)
+}
+
+/// Gives `core` its Verilog, the blocks that this uses, and a top that sets its parameters.
+fn supply_sources(
+    cx: &Context,
+    core: &mut KernelEntry,
+    ip: &str,
+    Opened { folder, source, descriptor }: &Opened,
+    values: &Names,
+) -> Option<()> {
+    let own = match std::mem::take(&mut core.sources).as_slice() {
+        [] => cx.recover(folder.files(&[".v", ".sv"], &cx.span(&core.name)))?,
+        patterns => all(patterns.iter().map(|pattern| matching(cx, pattern)))?.concat(),
+    };
+    let texts: Vec<_> = own.iter().map(InputFile::to_source).collect();
+    let blocks = olympus_ip_library::blocks_named_in(texts.iter().map(|own| own.text.as_str()));
+    core.supplied = blocks.into_iter().map(|block| built_in("lib", block)).chain(own).collect();
+
+    let Some(top) = core.top.as_mut().filter(|_| !descriptor.verilog.0.is_empty()) else {
+        return Some(());
+    };
+    let parameters = all(descriptor.verilog.0.iter().map(|(name, formula)| {
+        let formula = formula.as_ref().unwrap_or(name);
+        let value = cx.in_file(source.clone(), |cx| parameters::evaluate(cx, formula, values));
+        Some((name.value.clone(), value?))
+    }))?;
+    let mut files = core.supplied.clone();
+    files.retain(|file| file.path.extension().is_some_and(|end| end == "v" || end == "sv"));
+    let lanes = core.arrays.iter_mut().filter_map(lanes).collect();
+    let (span, inner_top) = (cx.span(top), top.value.as_str());
+    let inner = wrapper::Inner {
+        folder,
+        listed: &core.supplied,
+        files: &files,
+        top: inner_top,
+        span,
+        parameters,
+        lanes,
+    };
+    let name = &core.name.value;
+    let header = format!("Generated: the library's {ip:?}, with the parameters of `{name}`.");
+    let mut module = Module::new(format!("olympus_core_{name}"), header);
+    cx.recover(wrapper::wrap(&mut module, &inner))?;
+    core.supplied.push(built_in(ip, OutputFile::from(&module)));
+    top.value = module.name;
+    Some(())
+}
+
+/// The name of `array` and the number of its parts, if it has several. One part is no partition.
+fn lanes(array: &mut ArrayEntry) -> Option<(String, u32)> {
+    let [partition] = array.partition.as_ref()?.value.0.as_slice() else { return None };
+    match partition.factor.as_ref()?.value.parse().ok()? {
+        0 => None,
+        1 => array.partition.take().and(None),
+        parts => Some((array.name.value.clone(), parts)),
+    }
+}
+
+fn refuse_core_keys(cx: &Context, entry: &KernelEntry, ip: &Text) -> Option<()> {
+    let texts = [
+        ("top", entry.top.as_ref()),
+        ("sources", entry.sources.first()),
+        ("data_files", entry.data_files.first()),
+        ("report", entry.report.as_ref()),
+        ("latency", entry.latency.as_ref()),
+        ("arrays", entry.arrays.first().map(|array| &array.name)),
+        ("cgraph", entry.cgraph.as_ref()),
+        ("stateful", entry.stateful.as_ref()),
+        ("reset", entry.reset.as_ref()),
+    ];
+    let resources =
+        olympus_ir::Resource::ALL.map(|key| ("resources", entry.resources[key].as_ref()));
+    let spans =
+        texts.into_iter().chain(resources).map(|(key, text)| (key, text.map(|t| cx.span(t))));
+    let lists = [
+        ("stages", entry.stages.as_ref().map(|list| cx.span(list))),
+        ("edges", entry.edges.as_ref().map(|list| cx.span(list))),
+    ];
+    let refusals =
+        spans.chain(lists).filter_map(|(key, span)| Some((key, span?))).map(|(key, span)| {
+            cx.fail::<()>(
+                Diagnostic::error(
+                    "misplaced-key",
+                    format!("a library kernel brings its own `{key}`"),
+                )
+                .at(&span, "")
+                .at(&cx.span(ip), "")
+                .help(format!("remove `{key}`; `olympus ip {}` lists the `parameters`", ip.value)),
+            )
+        });
+    all(refusals).map(drop)
+}
+
+/// A system file may change a scalar's `default` and `per`.
+fn adjust_scalar(cx: &Context, kernel: &mut CoreSpec, entry: &ScalarEntry) -> Option<()> {
+    let (name, span) = (&entry.name.value, cx.span(&entry.name));
+    let Some(scalar) = kernel.interface.scalars.iter_mut().find(|scalar| scalar.name == *name)
+    else {
+        let error = Diagnostic::error("unknown-scalar", format!("there is no scalar `{name}`"));
+        let known = kernel.scalars.iter().map(|scalar| scalar.name.as_str());
+        return cx.fail(error.at(&span, "").suggest(name, known));
+    };
+    if entry.kind.is_some() || entry.range.is_some() {
+        let error = Diagnostic::error("misplaced-key", format!("the library defines `{name}`"));
+        return cx.fail(error.at(&span, "").help("give only `default` and `per`"));
+    }
+    if let Some(per) = &entry.per {
+        scalar.per = cx.choice(per, &[("run", ScalarScope::Run), ("job", ScalarScope::Job)])?;
+    }
+    if let Some(text) = &entry.default {
+        let value = cx.number(text, scalar.element)?;
+        if scalar.range.as_ref().is_some_and(|(least, most)| !(least..=most).contains(&&value)) {
+            let message = format!("the default {} is out of range", text.value);
+            let error = Diagnostic::error("bad-default", message).at(&cx.span(text), "");
+            return cx.fail(error.at(&scalar.span, "").help("change `default` or `parameters`"));
+        }
+        scalar.default = Some(value);
+    }
+    Some(())
+}

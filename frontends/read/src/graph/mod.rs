@@ -1,0 +1,9 @@
+//! Checks a graph of cores, and works out its rates, its FIFOs and what the host sees of it.
+
+mod compose;
+
+mod fifos;
+mod loops;
+mod rates;
+
+pub use self::compose::compose;

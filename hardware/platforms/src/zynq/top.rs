@@ -1,0 +1,43 @@
+//! The top module for a Zynq: one control port, one interrupt and a master for each HP port in use.
+
+use olympus_ir::plan::shell::ShellTop;
+use olympus_ir::plan::{BusInterface, Plan};
+use olympus_netlist::{Expr, Module};
+
+use crate::top::bundle::Bundle;
+use crate::top::fabric::{self, Edge};
+
+pub fn module(plan: &Plan, top: &ShellTop) -> Module {
+    let purpose = "The interrupt is high while that of any watched unit is.";
+    let mut module = fabric::top_module(plan, top.name.clone(), purpose);
+    let ports: Vec<Bundle> = top.buses.iter().map(|bus| Bundle::ports(&mut module, bus)).collect();
+    let [clock, reset, interrupt, control, memories @ ..] = &ports[..] else {
+        unreachable!("every top has these interfaces")
+    };
+    let edge = Edge { clock: &clock["CLK"], reset_n: &reset["RST"], control, memories };
+    let fabric = fabric::build(&mut module, plan, &edge);
+
+    module.section("Interrupt");
+    module.assign(&interrupt["INTERRUPT"], fabric.any_pending);
+    module.assign(&fabric.read_data, Expr::zeros(32));
+    module.leave_unused(Expr::concat([fabric.all_pending, fabric.read]));
+    module
+}
+
+/// The ports of a Zynq top, with a master for each HP port in use.
+pub fn buses(plan: &Plan) -> Vec<BusInterface> {
+    let bits = plan.board.memories[0].port_bits[0];
+    let masters = plan.channels().into_iter().enumerate().map(|(index, channel)| {
+        let mut master = BusInterface::master(&format!("m_axi_hp{}", channel.index), index, bits);
+        for signal in &mut master.signals {
+            match signal.logical.as_str() {
+                "ARADDR" | "AWADDR" => signal.width = plan.board.shell.address_bits,
+                "ARLOCK" | "AWLOCK" => signal.width = 1,
+                _ => {}
+            }
+        }
+        master
+    });
+    let control = BusInterface::control("s_axi_control", plan.control_address_bits());
+    BusInterface::clock_reset_interrupt().into_iter().chain([control]).chain(masters).collect()
+}

@@ -1,0 +1,119 @@
+//! The top module of a unit: registers, DMA and run control, around cores or a pipeline.
+
+use olympus_ir::plan::{Pipeline, SizedKernel};
+use olympus_ir::system::CoreSpec;
+use olympus_netlist::{Expr, Module};
+
+use super::control::{Control, Supervised};
+use super::link::Link;
+use super::movers::{self, Movers};
+use super::{Context, Top, bus, compute, free_running, link_gates, state, vault, wipe};
+use crate::flow;
+
+pub(super) fn around_core(
+    context: Context<'_>,
+    kernel: &SizedKernel,
+    spec: &CoreSpec,
+    link: &Link,
+) -> Module {
+    let mut top = with_ports(context, kernel);
+    let control = Control::build(&mut top);
+    let movers = movers_of(&mut top, &control);
+    compute::build(&mut top, &control, spec, link, &movers);
+    let supervised = Supervised {
+        guards: kernel.numbered_guards(),
+        wipe_cycles: wipe::cycles(spec, context.design),
+    };
+    finish(top, control.clone(), &control, movers, &supervised)
+}
+
+pub(super) fn around_pipeline(
+    context: Context<'_>,
+    kernel: &SizedKernel,
+    pipeline: &Pipeline,
+) -> Module {
+    let mut top = with_ports(context, kernel);
+    let mut run_control = Control::build(&mut top);
+    let control =
+        if pipeline.has_ring { run_control.through_ring(&mut top) } else { run_control.clone() };
+    let mut movers = movers_of(&mut top, &control);
+    state::build(&mut top, &control, &pipeline.graph, &mut movers);
+    free_running::pipeline(&mut top, &control, pipeline, &movers);
+    let wipes = pipeline.members().map(|(node, design)| wipe::cycles(&node.kernel, design));
+    let supervised =
+        Supervised { guards: kernel.numbered_guards(), wipe_cycles: wipes.max().unwrap_or(0) };
+    finish(top, run_control, &control, movers, &supervised)
+}
+
+fn with_ports<'a>(context: Context<'a>, kernel: &SizedKernel) -> Top<'a> {
+    let mut module =
+        Module::new(&context.design.top, context.header(&overview(context, kernel.copied_name())));
+    module.waive_for_ports(
+        "SYMRSVDWORD",
+        "Vitis fixes the name `interrupt`, which some C++ compilers reserve.",
+    );
+    for interface in context.design.interfaces() {
+        if interface.signals.len() > 1 {
+            module.port_group(&interface.name);
+        }
+        for signal in interface.signals {
+            module.port(signal.direction, signal.port, signal.width);
+        }
+    }
+    let ends = link_gates::ports(&mut module, kernel).into_iter().collect();
+    vault::declare(&mut module, context);
+    Top { ends, ..Top::new(context, module, Expr::net("ap_clk", 1)) }
+}
+
+fn movers_of(top: &mut Top<'_>, control: &Control) -> Movers {
+    bus::declare_read_data(top);
+    movers::build(top, control)
+}
+
+/// `control` is that of the data path, which a ring sets apart from the `run_control`.
+fn finish(
+    mut top: Top<'_>,
+    run_control: Control,
+    control: &Control,
+    mut movers: Movers,
+    supervised: &Supervised,
+) -> Module {
+    let bus = bus::build(&mut top, control, &mut movers);
+    let vault = vault::build(&mut top, control, &movers.lanes);
+    run_control.close(&mut top, &movers, &bus, vault.as_ref(), supervised);
+    top.module
+}
+
+fn overview(context: Context<'_>, copied: &str) -> String {
+    let Context { kernel, design, flows, .. } = context;
+    let (cores, sets) = (design.cores, design.buffer_sets);
+    let mut text = format!(
+        "One unit of kernel `{}`: {cores} x {copied} on {sets} buffer set(s).\n\
+         Job j runs on core j mod {cores} with set j mod {sets}; \
+         a job is predicted every {:.1} cycles.\n\n\
+         \x20 read port -> FIFO -> unpack -> buffer sets -> pack -> FIFO -> write port\n\
+         \x20                                     |\n\
+         \x20 registers -> scheduler ---------> cores\n\n",
+        kernel.name, design.timing.cycles_per_job,
+    );
+    let column = flows.iter().map(|flow| flow.buffer.name.len()).fold(6, usize::max);
+    let mut row = |cells: [&str; 6]| {
+        let [name, motion, shape, lanes, fifo, master] = cells;
+        text +=
+            &format!("  {name:column$}  {motion:9}  {shape:12}  {lanes:5}  {fifo:4}  {master}\n");
+    };
+    row(["buffer", "motion", "shape", "lanes", "FIFO", "master"]);
+    for mover in flow::movers(flows, &design.transfers, &design.masters) {
+        let (buffer, motion) = (&mover.flow.buffer, mover.flow.motion);
+        let on_bus = |text: String| if motion == flow::Motion::Clear { "-".into() } else { text };
+        row([
+            &buffer.name,
+            &format!("{motion:?}").to_lowercase(),
+            &format!("{}x{}", buffer.elements, buffer.element.width),
+            &mover.transfer.lanes.to_string(),
+            &on_bus(mover.transfer.fifo_beats.to_string()),
+            &on_bus(mover.master.name.clone()),
+        ]);
+    }
+    text
+}

@@ -1,0 +1,123 @@
+//! `olympus_read_channel` and `olympus_write_channel`: a FIFO, and the bursts that it asks for.
+
+use std::collections::VecDeque;
+
+use crate::flow::Mover;
+
+/// From a word's arrival to its use: by the gearbox when read, and in a burst when written.
+const THROUGH_FIFO: u64 = 2;
+/// From a burst that is taken to the offer of the next.
+const NEXT_BURST: u64 = 2;
+/// After this many cycles without a change, nothing is left in a register stage.
+const SETTLED: u64 = 8;
+
+pub struct Channel {
+    pub master: usize,
+    pub reads: bool,
+    fifo_beats: u64,
+    high_water: u64,
+    burst_beats: u64,
+    /// The word that the next burst starts at.
+    next_word: u64,
+    unrequested: u64,
+    unmoved: u64,
+    offers_from: u64,
+    /// Words that are requested and not yet used, or for writing, pushed and not yet sent.
+    held: u64,
+    /// The cycle from which each word can be used.
+    arrivals: VecDeque<u64>,
+    changed_at: u64,
+}
+
+impl Channel {
+    pub fn new(mover: &Mover<'_>, jobs: u64, address: u64) -> Self {
+        let (word_bytes, job_bytes) = (mover.master.data_bytes().into(), mover.transfer.job_bytes);
+        let (reads, words) =
+            (mover.flow.motion.reads_host(), (jobs * job_bytes).div_ceil(word_bytes));
+        // The run's length is multiplied out one bit at a time.
+        let offers_from = if reads { u64::from(job_bytes.ilog2()) + 4 } else { 0 };
+        Self {
+            master: mover.transfer.master,
+            reads,
+            fifo_beats: mover.transfer.fifo_beats.into(),
+            high_water: mover.transfer.fifo_beats.saturating_sub(mover.store_slack()).into(),
+            burst_beats: mover.master.burst_beats.into(),
+            next_word: address / word_bytes,
+            unrequested: words,
+            unmoved: words,
+            offers_from,
+            held: 0,
+            arrivals: VecDeque::new(),
+            changed_at: offers_from,
+        }
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.unmoved == 0
+    }
+
+    pub fn is_active(&self, now: u64) -> bool {
+        now < self.changed_at + SETTLED
+    }
+
+    fn next_burst(&self) -> u64 {
+        (self.burst_beats - self.next_word % self.burst_beats).min(self.unrequested)
+    }
+
+    pub fn offers_burst(&self, now: u64) -> bool {
+        let beats = self.next_burst();
+        let is_whole = || self.arrivals.get(beats as usize - 1).is_some_and(|&cycle| cycle <= now);
+        beats > 0
+            && now >= self.offers_from
+            && if self.reads { self.held + beats <= self.fifo_beats } else { is_whole() }
+    }
+
+    /// Gives the beats of the burst on offer.
+    pub fn take_burst(&mut self, now: u64) -> u64 {
+        let beats = self.next_burst();
+        (self.next_word, self.unrequested) = (self.next_word + beats, self.unrequested - beats);
+        self.offers_from = now + NEXT_BURST;
+        if self.reads {
+            self.held += beats;
+        } else {
+            self.arrivals.drain(..beats as usize);
+        }
+        beats
+    }
+
+    /// A word passes the unit's side of the port in cycle `at`.
+    pub fn move_word(&mut self, at: u64) {
+        (self.unmoved, self.changed_at) = (self.unmoved - 1, at);
+        if self.reads {
+            self.arrivals.push_back(at + THROUGH_FIFO);
+        } else {
+            self.held -= 1;
+        }
+    }
+
+    pub fn has_word(&self, now: u64) -> bool {
+        self.arrivals.front().is_some_and(|&cycle| cycle <= now)
+    }
+
+    pub fn pop_word(&mut self, now: u64) {
+        self.arrivals.pop_front();
+        (self.held, self.changed_at) = (self.held - 1, now);
+    }
+
+    /// Whether the gearbox may go on, when `in_flight` of its words have not reached the FIFO.
+    pub fn has_room(&self, in_flight: u64) -> bool {
+        // One word waits in the FIFO's output register.
+        self.held.saturating_sub(in_flight) <= self.high_water
+    }
+
+    /// A word enters the FIFO in cycle `at`, which may still be to come.
+    pub fn push_word(&mut self, at: u64) {
+        self.arrivals.push_back(at + THROUGH_FIFO);
+        (self.held, self.changed_at) = (self.held + 1, at);
+    }
+
+    /// The pushed words that the level of the FIFO does not show yet.
+    pub fn words_after(&self, now: u64) -> u64 {
+        self.arrivals.iter().rev().take_while(|&&cycle| cycle > now).count() as u64
+    }
+}

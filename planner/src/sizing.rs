@@ -1,0 +1,98 @@
+//! The replicas of each node of a graph.
+//!
+//! A connection moves one element a cycle, so the busiest sets the best pace. The slowest node gains
+//! a replica for as long as it is slower than that, may be replicated, and the whole still fits.
+
+use olympus_ir::board::Board;
+use olympus_ir::plan::{Pipeline, SizedKernel, UnitDesign};
+use olympus_ir::system::{Graph, Kernel, System};
+use olympus_ir::{Diagnostic, Diagnostics, Resources};
+use olympus_unit::pipeline;
+
+use super::setting::Setting;
+
+/// More make the dispatcher and the gatherer miss timing, so only a pin asks for them.
+const MOST_REPLICAS: u32 = 16;
+
+pub fn kernels(system: &System, setting: &Setting) -> Result<System<SizedKernel>, Diagnostics> {
+    let kernels = system.kernels.iter().map(|kernel| match kernel {
+        Kernel::Core(spec) => Ok(SizedKernel::Core(spec.clone())),
+        Kernel::Graph(graph) => Ok(SizedKernel::Pipeline(fastest(system, graph, setting)?.into())),
+    });
+    Ok(system.with_kernels(kernels.collect::<Result<_, Diagnostics>>()?))
+}
+
+fn fastest(system: &System, graph: &Graph, setting: &Setting) -> Result<Pipeline, Diagnostics> {
+    let (budget, board) = (budget(system, graph, setting)?, &setting.board);
+    let mut best = fixed(graph.clone(), pipeline::designs(graph, setting.target(system))?, board)?;
+    while let Some(graph) = grown(&best.graph, &best.designs, board) {
+        let larger = pipeline::new(graph, best.designs.clone(), best.has_ring);
+        if !larger.cost.fits_in(&budget) {
+            break;
+        }
+        best = larger;
+    }
+    Ok(best)
+}
+
+/// What the nodes and FIFOs of `graph` may take. All kernels share the largest SLR equally.
+fn budget(system: &System, graph: &Graph, setting: &Setting) -> Result<Resources, Diagnostics> {
+    let (board, slrs) = (&setting.board, setting.board.slrs.len() as u64);
+    let most_luts =
+        |all: Vec<Resources>| all.into_iter().max_by_key(|it| it.lut).unwrap_or_default();
+    let largest = most_luts(system.ceilings(board));
+    let around = most_luts(olympus_unit::cost_around(graph, setting.target(system))?);
+    let own_units = graph.pins.units.as_ref().map_or(1, |pin| u64::from(pin.value).div_ceil(slrs));
+    let units = (system.kernels.len() as u64).div_ceil(slrs) * own_units;
+    Ok(Resources::from_fn(|r| {
+        (largest[r].saturating_sub(board.fixed_cost[r]) / units).saturating_sub(around[r])
+    }))
+}
+
+/// The pipeline of `graph` with the replicas that it has, as one unit on `board`.
+pub fn fixed(
+    graph: Graph,
+    designs: Vec<UnitDesign>,
+    board: &Board,
+) -> Result<Pipeline, Diagnostic> {
+    check_state_fits(&graph, board)?;
+    // Each batch of a protected pipeline needs new keys, and so a start, as does that of a stage.
+    let has_ring = graph.marked
+        && board.shell.shares_host_memory
+        && !graph.has_keys()
+        && graph.relayed.is_empty();
+    Ok(pipeline::new(graph, designs, has_ring))
+}
+
+/// `graph` with a replica more in its slowest nodes, if that is faster and its state still fits.
+pub fn grown(graph: &Graph, designs: &[UnitDesign], board: &Board) -> Option<Graph> {
+    let (before, mut larger) = (pipeline::pace(graph, designs), graph.clone());
+    // Nodes that are equally slow gain together, since one alone would be a waste.
+    for (node, design) in larger.nodes.iter_mut().zip(designs) {
+        let is_slowest = pipeline::node_pace(graph, node, design) == before;
+        node.replicas += u32::from(is_slowest && node.replicable && node.replicas < MOST_REPLICAS);
+    }
+    let is_better = pipeline::pace(&larger, designs) < before;
+    (is_better && larger.state_bytes() <= state_room(board)).then_some(larger)
+}
+
+/// The state is in one channel, and leaves half of it to the buffers.
+fn state_room(board: &Board) -> u64 {
+    board.memories.iter().map(|memory| memory.bytes_per_channel).min().unwrap_or(0) / 2
+}
+
+fn check_state_fits(graph: &Graph, board: &Board) -> Result<(), Diagnostic> {
+    let (bytes, room) = (graph.state_bytes(), state_room(board));
+    let arrays = graph.nodes.iter().flat_map(|node| node.kernel.external_arrays());
+    let Some(largest) = arrays.max_by_key(|array| array.copy_bytes()).filter(|_| bytes > room)
+    else {
+        return Ok(());
+    };
+    let message = format!(
+        "the state of all replicas takes {bytes} bytes, and `{}` has {room} for it",
+        board.name
+    );
+    Err(Diagnostic::error("does-not-fit", message)
+        .at(&largest.span, "each replica has its own copy")
+        .help("lower its `height`, or `replicas`"))
+}
