@@ -1,7 +1,7 @@
 //! From a plan to the files of the output folder.
 
 pub mod bank_map;
-pub mod cluster;
+mod cluster;
 
 pub mod front_plot;
 mod fusesoc;
@@ -11,10 +11,13 @@ pub mod memory;
 pub mod report;
 
 pub mod skeleton;
+mod summary;
 mod svg;
 
 use olympus_ir::OutputFile;
 use olympus_ir::plan::Plan;
+
+pub use self::summary::summary;
 
 /// Every file of the output folder, by its path there. A cluster has a folder for each node.
 pub fn files(plan: &Plan) -> Vec<OutputFile> {

@@ -1,5 +1,9 @@
+//! The `olympus` command, which knows only the library's public interface.
+
+mod cli;
+
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    olympus::cli::run(std::env::args_os().collect())
+    cli::run(std::env::args_os().collect())
 }

@@ -28,7 +28,7 @@ pub fn make(text: &str) -> String {
 }
 
 /// The functions above, for templates.
-#[expect(missing_debug_implementations, reason = "askama makes the types")]
+
 pub mod filters {
     use std::fmt::Display;
 

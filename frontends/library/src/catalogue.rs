@@ -8,11 +8,13 @@ use olympus_schema::{BUILT_IN, Context, InputFile, Text};
 
 pub const DESCRIPTOR: &str = "kernel.yaml";
 
+#[derive(Debug)]
 pub enum Folder {
     BuiltIn(Vec<InputFile>),
     OnDisk(PathBuf),
 }
 
+#[derive(Debug)]
 pub struct Catalogue(pub BTreeMap<String, Folder>);
 
 pub fn built_in(folder: &str, file: OutputFile) -> InputFile {

@@ -114,8 +114,7 @@ fn check(cx: &Context, file: &SystemFile) -> Option<System> {
             .map(|kernel| &kernel.name)
             .chain(file.pipelines.iter().map(|pipeline| &pipeline.name)),
     );
-    let generated = GeneratedNames::of(file);
-    let mut copies = Copies::beside(move |name| generated.may_include(name));
+    let mut copies = Copies::beside(GeneratedNames::of(file));
     let catalogue = Catalogue::open(cx, &file.libraries);
     let kernels = all(entries.iter().map(|entry| kernel::read(cx, entry, &catalogue, &mut copies)));
     names::check_tops(cx, file);

@@ -11,6 +11,7 @@ use olympus_schema::{Context, Text};
 use crate::file::SystemFile;
 
 /// The names that a plan may give to its modules, in lower case. A core's copies keep clear of them.
+#[derive(Debug)]
 pub struct GeneratedNames {
     shell_tops: Vec<String>,
     /// `<system>_<kernel>` and `<system>_<pipeline>_<kernel>`.
@@ -35,8 +36,10 @@ impl GeneratedNames {
             stems: kernels.chain(pipelines).map(|name| name.to_lowercase()).collect(),
         }
     }
+}
 
-    pub fn may_include(&self, name: &str) -> bool {
+impl olympus_hls::spec::GeneratedNames for GeneratedNames {
+    fn may_include(&self, name: &str) -> bool {
         // A further design of a kernel adds a letter, and a cluster the number of a part.
         let is_added = |word: &str| {
             let is_letter = word.chars().all(|letter| word.starts_with(letter)) && word.len() <= 2;

@@ -14,6 +14,7 @@ use crate::limits::{self, Limit};
 use crate::marks::{self, Gaps};
 use crate::written::Text;
 
+#[derive(Debug)]
 pub struct Context {
     source: Arc<Source>,
     /// What the file's paths are relative to.

@@ -9,7 +9,7 @@ use olympus_ir::{Diagnostic, Source, Span, bounded};
 pub const BUILT_IN: &str = "<olympus>";
 
 /// A file of the user's.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct InputFile {
     pub path: PathBuf,
     pub contents: Vec<u8>,

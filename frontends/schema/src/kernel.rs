@@ -19,7 +19,7 @@ pub const WEIGHT: Limit<f64> = Limit { key: "weight", range: 1e-6..=1e6 };
 /// Each of these keys may stand in an entry, and in a board's section for that entry.
 macro_rules! with_planner_keys {
     ($($key:ident),*) => {
-        #[derive(Deserialize)]
+        #[derive(Debug, Deserialize)]
         #[serde(deny_unknown_fields)]
         pub struct KernelEntry {
             pub name: Text,
@@ -58,7 +58,7 @@ macro_rules! with_planner_keys {
         }
 
         /// What a board's section says of one kernel.
-        #[derive(Default, Deserialize)]
+        #[derive(Debug, Default, Deserialize)]
         #[serde(default, deny_unknown_fields)]
         pub struct KernelOverride {
             parameters: Entries<Option<Text>>,
@@ -127,7 +127,7 @@ impl KernelEntry {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ArrayEntry {
     pub name: Text,
@@ -153,7 +153,7 @@ pub struct ArrayEntry {
     pub partition: Option<Spanned<OneOrMore<PartitionEntry>>>,
 }
 
-#[derive(Deserialize)]
+#[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct PartitionEntry {
     pub kind: Text,
@@ -163,7 +163,7 @@ pub struct PartitionEntry {
     pub padded: Option<Text>,
 }
 
-#[derive(Deserialize)]
+#[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ScalarEntry {
     pub name: Text,
@@ -174,7 +174,7 @@ pub struct ScalarEntry {
     pub per: Option<Text>,
 }
 
-#[derive(Deserialize)]
+#[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct EdgeEntry {
     pub compatibility: Spanned<Vec<Text>>,
@@ -183,7 +183,7 @@ pub struct EdgeEntry {
 }
 
 /// The file that `cgraph` names, in Mnemosyne's format.
-#[derive(Deserialize)]
+#[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct GraphFile {
     #[serde(default, deserialize_with = "or_empty")]

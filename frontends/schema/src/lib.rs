@@ -1,9 +1,6 @@
 //! What the front ends share of the system file: its entries as they are written, and the
 //! [`Context`] that turns their text into values, with each error at its line.
 
-// These types hold whole files, which nobody would print.
-#![expect(missing_debug_implementations)]
-
 mod arguments;
 mod context;
 mod input;

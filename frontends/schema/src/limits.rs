@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 /// The legal values of a key.
+#[derive(Debug)]
 pub struct Limit<T, Key = &'static str> {
     pub key: Key,
     pub range: RangeInclusive<T>,

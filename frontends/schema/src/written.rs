@@ -22,6 +22,7 @@ pub fn or_empty<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
 }
 
 /// A mapping whose keys are the user's own, with their places.
+#[derive(Debug)]
 pub struct Entries<T>(pub Vec<(Text, T)>);
 
 impl<T> Default for Entries<T> {
@@ -51,6 +52,7 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for EntriesVisitor<T> {
 }
 
 /// A mapping, or a list of them.
+#[derive(Debug)]
 pub struct OneOrMore<T>(pub Vec<T>);
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for OneOrMore<T> {

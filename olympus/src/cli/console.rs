@@ -1,21 +1,48 @@
 //! Writing to the terminal, or to a pipe that may close.
 
 use std::io::{self, Write};
+use std::sync::OnceLock;
 
-use olympus_ir::{Diagnostic, Diagnostics};
+use indicatif::{ProgressBar, ProgressStyle};
+use olympus::{Diagnostic, Diagnostics, Listener};
 
-/// Writes `diagnostics` to standard error, in colour on a terminal.
-pub fn report(diagnostics: &Diagnostics) {
-    let colour = anstream::AutoStream::choice(&io::stderr()) != anstream::ColorChoice::Never;
-    for diagnostic in &diagnostics.0 {
-        status(&format!("{}\n", diagnostic.render(colour)));
-    }
+/// Standard error, in colour on a terminal.
+#[derive(Default)]
+pub struct Console {
+    seeds: OnceLock<ProgressBar>,
 }
 
-/// Writes a line to standard error.
-pub fn status(line: &str) {
-    // There is nowhere left to say that this failed.
-    let _ = writeln!(io::stderr(), "{line}");
+impl Listener for Console {
+    fn messages(&self, messages: &Diagnostics) {
+        let colour = anstream::AutoStream::choice(&io::stderr()) != anstream::ColorChoice::Never;
+        for message in &messages.0 {
+            self.status(&format!("{}\n", message.render(colour)));
+        }
+    }
+
+    fn status(&self, line: &str) {
+        self.seeds.get().inspect(|bar| bar.finish_and_clear());
+        // There is nowhere left to say that this failed.
+        let _ = writeln!(io::stderr(), "{line}");
+    }
+
+    fn seeds(&self, done: u64, failed: u64, all: u64) {
+        let bar = self.seeds.get_or_init(|| {
+            let style =
+                ProgressStyle::with_template("{wide_bar} {pos}/{len} seeds, {eta} left {msg}");
+            ProgressBar::new(all).with_style(style.expect("a valid template"))
+        });
+        bar.set_position(done);
+        if done == all {
+            bar.finish_and_clear();
+        } else if failed > 0 {
+            bar.set_message(format!("({failed} failed)"));
+        }
+    }
+
+    fn replay(&self, seed: u64) -> String {
+        super::replay::command(seed)
+    }
 }
 
 /// Writes to standard output. A reader that stops early, such as `head`, is no error.

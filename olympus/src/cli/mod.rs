@@ -1,33 +1,23 @@
-//! The `olympus` command.
-//!
-//! A command returns an [`Outcome`], or the diagnostics that refuse its input. This module alone
-//! turns them into standard output and an exit status.
+//! The command line, standard output and the exit status.
 
-mod boards;
-pub mod build;
-mod claims;
-mod cluster;
+mod build;
 mod completions;
-pub mod console;
-mod diff;
-mod explore;
-mod import;
-mod ip;
-mod measure;
-mod mem;
-mod profile;
-mod scan;
-mod sim;
-mod skeleton;
-mod summary;
+mod console;
+mod replay;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
-use olympus_ir::diagnostic::Severity;
-use olympus_ir::{Diagnostic, Diagnostics, Span};
-use serde_json::{Value, json};
+use clap::{Args, CommandFactory, Parser, Subcommand};
+use olympus::tools::{
+    BoardsArgs, DiffArgs, ExploreArgs, ImportArgs, IpArgs, MemArgs, ProfileArgs, ScanArgs,
+    SkeletonArgs, Tool,
+};
+use olympus::{Diagnostic, Diagnostics, Listener, Report};
+
+use self::build::{BuildArgs, SimArgs};
+use self::completions::CompletionsArgs;
+use self::console::Console;
 
 const EXIT_FAILED: u8 = 1;
 const EXIT_BAD_INPUT: u8 = 2;
@@ -43,79 +33,75 @@ struct Cli {
 #[derive(Debug, Subcommand)]
 enum Command {
     /// Plan a system for a board, and write its Verilog, IP-XACT, scripts and driver
-    Build(build::BuildArgs),
+    Build(Json<BuildArgs>),
     /// Build a system, simulate it in Verilator, and compare it with its bare cores
-    Sim(Box<sim::SimArgs>),
+    Sim(Box<Json<SimArgs>>),
     /// Generate on-chip memories alone, from the files of Mnemosyne or ESP
-    Mem(Box<mem::MemArgs>),
+    Mem(Box<Json<MemArgs>>),
     /// Print a system file for the output of an HLS tool
-    Import(import::ImportArgs),
+    Import(ImportArgs),
     /// Run the bare cores, and print the roles, heights and compatibility graph that are seen
-    Profile(profile::ProfileArgs),
+    Profile(Json<ProfileArgs>),
     /// List the smallest system for each rate, from one core up to the full board
-    Explore(explore::ExploreArgs),
+    Explore(Json<ExploreArgs>),
     /// Compare two output folders: their decisions, and then their files
-    Diff(diff::DiffArgs),
+    Diff(Json<DiffArgs>),
     /// Print a script that completes this command in a shell
-    Completions(completions::CompletionsArgs),
+    Completions(CompletionsArgs),
     /// Write a stream operator to fill in, and print its entry for the system file
-    Skeleton(skeleton::SkeletonArgs),
+    Skeleton(Json<SkeletonArgs>),
     /// List the boards, or print one board's file
-    Boards(boards::BoardsArgs),
+    Boards(Json<BoardsArgs>),
     /// List the kernels of the library, or describe one
-    Ip(ip::IpArgs),
+    Ip(Json<IpArgs>),
     /// Find the library's kernels in a C or C++ program, and write a patch that offloads them
-    Scan(Box<scan::ScanArgs>),
+    Scan(Box<Json<ScanArgs>>),
 }
 
-/// What a command that ran to its end has to say.
-#[derive(Debug, Default)]
-pub struct Outcome {
-    /// For standard output.
-    pub text: String,
-    /// For standard output, in place of `text`, with `--json`.
-    pub json: Value,
-    /// For standard error.
-    pub errors: Diagnostics,
-    /// A simulation failed, or a comparison found a difference.
-    pub failed: bool,
+#[derive(Debug, Args)]
+struct Json<T: Args> {
+    #[command(flatten)]
+    options: T,
+    /// Print one JSON object
+    #[arg(long, help_heading = None::<&str>)]
+    json: bool,
 }
 
 /// Runs the command line `arguments`, whose first is the program's name.
 pub fn run(arguments: Vec<OsString>) -> ExitCode {
     // Read apart from the parser, so that a bad command line is answered in JSON too.
     let wants_json = arguments.iter().take_while(|word| *word != "--").any(|word| word == "--json");
-    let result = match Cli::try_parse_from(&arguments) {
-        Ok(cli) => execute(&cli.command),
+    let console = Console::default();
+    let (report, status) = match Cli::try_parse_from(&arguments) {
+        Ok(cli) => match execute(&cli.command, &console) {
+            Ok(report) if report.failed => (report, EXIT_FAILED),
+            Ok(report) => (report, 0),
+            Err(errors) => (errors.into(), EXIT_BAD_INPUT),
+        },
         Err(usage) => return explain_usage(&usage, wants_json),
     };
-    let (outcome, status) = match result {
-        Ok(outcome) => {
-            let status = if outcome.failed { EXIT_FAILED } else { 0 };
-            (outcome, status)
-        }
-        Err(errors) => {
-            (Outcome { json: errors_json(&errors), errors, ..Outcome::default() }, EXIT_BAD_INPUT)
-        }
-    };
-    console::report(&outcome.errors);
-    finish(&if wants_json { format!("{:#}\n", outcome.json) } else { outcome.text }, status)
+    console.messages(&report.messages);
+    finish(report, wants_json, status)
 }
 
-fn execute(command: &Command) -> Result<Outcome, Diagnostics> {
+fn execute(command: &Command, console: &Console) -> Result<Report, Diagnostics> {
     match command {
-        Command::Build(arguments) => build::run(arguments),
-        Command::Sim(arguments) => sim::run(arguments),
-        Command::Mem(arguments) => mem::run(arguments),
-        Command::Import(arguments) => import::run(arguments),
-        Command::Profile(arguments) => profile::run(arguments),
-        Command::Explore(arguments) => explore::run(arguments),
-        Command::Diff(arguments) => diff::run(arguments),
-        Command::Completions(arguments) => Ok(completions::run(arguments, Cli::command())),
-        Command::Skeleton(arguments) => skeleton::run(arguments),
-        Command::Boards(arguments) => boards::run(arguments),
-        Command::Ip(arguments) => ip::run(arguments),
-        Command::Scan(arguments) => scan::run(arguments),
+        Command::Sim(sim) => sim.options.run(sim.json, console),
+        Command::Import(import) => import.run(console),
+        Command::Build(build) => build.options.run(console),
+        Command::Mem(mem) => mem.options.run(console),
+        Command::Profile(profile) => profile.options.run(console),
+        Command::Explore(explore) => explore.options.run(console),
+        Command::Diff(diff) => diff.options.run(console),
+        Command::Skeleton(skeleton) => skeleton.options.run(console),
+        Command::Boards(boards) => boards.options.run(console),
+        Command::Ip(ip) => ip.options.run(console),
+        Command::Scan(scan) => scan.options.run(console),
+        Command::Completions(shell) => {
+            let mut report = Report::default();
+            report.text = completions::run(shell, Cli::command());
+            Ok(report)
+        }
     }
 }
 
@@ -127,33 +113,15 @@ fn explain_usage(usage: &clap::Error, wants_json: bool) -> ExitCode {
         return ExitCode::SUCCESS;
     }
     let error = Diagnostic::error("usage", usage.to_string().trim_start_matches("error: ").trim());
-    let text =
-        if wants_json { format!("{:#}\n", errors_json(&error.into())) } else { String::new() };
-    finish(&text, EXIT_BAD_INPUT)
+    finish(Diagnostics::from(error).into(), wants_json, EXIT_BAD_INPUT)
 }
 
-fn finish(text: &str, status: u8) -> ExitCode {
-    match console::print(text) {
+fn finish(report: Report, wants_json: bool, status: u8) -> ExitCode {
+    match console::print(&if wants_json { format!("{:#}\n", report.json) } else { report.text }) {
         Ok(()) => ExitCode::from(status),
         Err(error) => {
-            console::report(&error.into());
+            Console::default().messages(&error.into());
             ExitCode::from(EXIT_BAD_INPUT)
         }
     }
-}
-
-/// The object that `--json` prints when a command is refused.
-fn errors_json(diagnostics: &Diagnostics) -> Value {
-    let errors = diagnostics.0.iter().filter(|d| d.severity == Severity::Error);
-    let errors = errors.map(|error| {
-        let span = error.labels.first().map(|(span, _)| span);
-        json!({
-            "code": error.code,
-            "message": error.message,
-            "file": span.map(|span| &span.source.name),
-            "line": span.map(Span::line),
-            "help": error.help,
-        })
-    });
-    json!({"format": olympus_emit::json::FORMAT, "errors": errors.collect::<Vec<_>>()})
 }

@@ -1,5 +1,7 @@
 //! Host programs as users write them, against the Verilated system and stand-ins for platforms.
 
+#[path = "../support/built.rs"]
+mod built;
 mod cloudfpga;
 mod next_program;
 mod programs;

@@ -1,13 +1,16 @@
 //! A real unit in the model of the Alveo shell. All tests share one system, and so one model.
 
+#[path = "../support/built.rs"]
+mod built;
 mod driver;
 mod registers;
 
-use olympus::cli::build::{BuildArgs, Built, SystemArgs, build};
 use olympus_sim::system::{BuiltSystem, Options, Simulator};
 use olympus_testkit::{Scratch, cache, repository};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+
+use crate::built::{Built, build};
 
 const JOB_BYTES: u64 = 21;
 
@@ -20,19 +23,8 @@ struct Fixture {
 impl Fixture {
     fn new() -> Self {
         let scratch = Scratch::new();
-        let arguments = BuildArgs {
-            source: SystemArgs {
-                system: repository("olympus/tests/shell/system.yaml"),
-                board: "u50".into(),
-                clock_mhz: None,
-                sharing: true,
-            },
-            output: Some(scratch.path("out")),
-            check: false,
-            force: false,
-            json: false,
-        };
-        Self { built: build(&arguments).expect("a valid system"), scratch, cache: cache() }
+        let system = repository("olympus/tests/shell/system.yaml");
+        Self { built: build(&system, "u50", scratch.path("out")), scratch, cache: cache() }
     }
 
     fn system(&self) -> BuiltSystem<'_> {

@@ -3,6 +3,7 @@
 //! A file may be renamed, since only the copies and the lists that we write refer to it.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::path::PathBuf;
 
 use olympus_ir::system::FloatIp;
@@ -54,10 +55,9 @@ fn hash_of_ip(ip: &FloatIp) -> Hash {
     hash(format!("{:?}", ip.settings))
 }
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Copies {
-    /// Whether a plan may give a module this name.
-    is_generated: Option<NameTest>,
+    generated: Option<Box<dyn GeneratedNames>>,
     /// By their names without a folder and in lower case, since some tools ignore both.
     files: BTreeMap<String, Hash>,
     sources: BTreeMap<Hash, String>,
@@ -66,8 +66,8 @@ pub struct Copies {
 }
 
 impl Copies {
-    pub fn beside(is_generated: impl Fn(&str) -> bool + 'static) -> Self {
-        Self { is_generated: Some(Box::new(is_generated)), ..Self::default() }
+    pub fn beside(generated: impl GeneratedNames + 'static) -> Self {
+        Self { generated: Some(Box::new(generated)), ..Self::default() }
     }
 
     fn holds_another(&self, name: &str, hash: Hash) -> bool {
@@ -152,7 +152,7 @@ impl Copies {
     }
 
     fn check_name(&self, name: &str, span: &Span, hash: Hash) -> Result<(), Diagnostic> {
-        if names::is_reserved(name) || self.is_generated.as_ref().is_some_and(|test| test(name)) {
+        if names::is_reserved(name) || self.generated.iter().any(|names| names.may_include(name)) {
             let error =
                 Diagnostic::error("name-clash", format!("Olympus has a use for the name `{name}`"));
             return Err(error.at(span, "").help("rename this"));
@@ -176,4 +176,7 @@ impl Copies {
     }
 }
 
-type NameTest = Box<dyn Fn(&str) -> bool>;
+/// The names that a plan may give to its own modules.
+pub trait GeneratedNames: fmt::Debug {
+    fn may_include(&self, name: &str) -> bool;
+}

@@ -37,7 +37,7 @@ use olympus_schema::{Context, KernelEntry, Text, check_arguments, limits, names,
 use olympus_verilog::Direction;
 
 use self::arguments::Arguments;
-pub use self::copies::{Copies, free_name, safe_name};
+pub use self::copies::{Copies, GeneratedNames, free_name, safe_name};
 pub use self::ineffective::without_graph;
 pub use self::search::Search;
 pub use self::stand_ins::stand_in;

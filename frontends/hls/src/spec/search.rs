@@ -9,6 +9,7 @@ use olympus_schema::{Context, InputFile, all};
 use olympus_verilog::{Includes, MemoryFile};
 
 /// A file that the Verilog loads as `path`, or that the user lists, at `place`.
+#[derive(Debug)]
 pub struct DataFile {
     pub path: String,
     pub file: InputFile,
@@ -17,6 +18,7 @@ pub struct DataFile {
     pub is_fixed: bool,
 }
 
+#[derive(Debug)]
 pub struct Search<'a> {
     /// The core's files, with the headers that `sources` lists.
     listed: &'a [InputFile],

@@ -1,24 +1,17 @@
 //! Programs that follow each other on one card, which nothing resets between them.
 
-use olympus::cli::build::{BuildArgs, SystemArgs, build};
 use olympus_host::protocol;
 use olympus_host::runner::Runner;
 use olympus_sim::system::{BuiltSystem, Options, Simulator};
 use olympus_testkit::{Scratch, cache, repository, tool};
 
+use crate::built::build;
+
 #[test]
 fn no_state_and_no_run_of_one_program_reaches_the_next() {
     let (scratch, cache) = (Scratch::new(), cache());
     let folder = repository("olympus/tests/host/next_program");
-    let source = SystemArgs {
-        system: folder.join("system.yaml"),
-        board: "pynq-z1".into(),
-        clock_mhz: None,
-        sharing: true,
-    };
-    let output = Some(scratch.path("out"));
-    let built = build(&BuildArgs { source, output, check: false, force: false, json: false });
-    let built = built.expect("a valid system");
+    let built = build(&folder.join("system.yaml"), "pynq-z1", scratch.path("out"));
     let system = BuiltSystem { plan: &built.plan, folder: &built.folder, cache: &cache };
     let mut card = Simulator::new(system, &Options { stall: 0.2, ..Options::default() }).unwrap();
     let driver = Runner::compile(&built.plan, &cache).unwrap();
