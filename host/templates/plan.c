@@ -53,12 +53,12 @@ static const olympus_unit {{ prefix }}units_{{ k }}[] = {
          {.node = {{ segment.place.node }}, .kernel = {{ segment.place.kernel }}, .unit = {{ segment.place.unit }}
       {%- if !segment.offsets.is_empty() %}, .window = {{ "{:#x}"|format(segment.window) }}, .offsets = (const uint32_t[]){ {{- segment.offsets|join(", ") -}} }
       {%- endif %}
-      {%- if segment.state_bytes > 0 %}, .state_bytes = {{ segment.state_bytes }}u{% endif -%}
+      {%- if segment.state_bytes.get() > 0 %}, .state_bytes = {{ segment.state_bytes }}u{% endif -%}
          },
     {%- endfor %}
      },
   {%- endif %}
-  {%- if unit.state_bytes > 0 %}
+  {%- if unit.state_bytes.get() > 0 %}
      .state_bytes = {{ unit.state_bytes }}u,
   {%- endif %}
      .masters = (const olympus_master[]){

@@ -1,7 +1,7 @@
 //! The hand-written RTL of Olympus.
 
 mod blocks;
-pub mod fifo;
+pub mod figures;
 mod kernels;
 mod savgol;
 

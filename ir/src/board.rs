@@ -1,6 +1,6 @@
 //! A card or board, as the planner and the simulator see it.
 
-use crate::Resources;
+use crate::{Bits, Bytes, Resources, Words};
 
 /// What all steps may know of the platform's fixed logic. The crate `platforms` knows the rest.
 #[derive(Clone, Debug, Default)]
@@ -10,7 +10,7 @@ pub struct Shell {
     /// The name of the driver's back end.
     pub backend: String,
     /// Of an address at its memory ports.
-    pub address_bits: u32,
+    pub address_bits: Bits,
     /// The units work in the host's own memory.
     pub shares_host_memory: bool,
     /// The host is on the same chip, and so has no second one.
@@ -61,19 +61,19 @@ pub struct ExternalMemory {
     /// The linker's name for it: `HBM` in `HBM[3]`.
     pub name: String,
     pub channels: u32,
-    pub bytes_per_channel: u64,
+    pub bytes_per_channel: Bytes,
     /// The SLR that each channel is attached to.
     pub slr_of_channel: Vec<usize>,
     /// The legal data widths of a master, ascending.
-    pub port_bits: Vec<u32>,
+    pub port_bits: Vec<Bits>,
     /// The longest legal burst. No burst may cross 4 KiB either.
-    pub max_burst_beats: u32,
+    pub max_burst_beats: Words,
     /// What one channel sustains in long bursts, reads and writes together, in 10^9 bytes a second.
     pub channel_gb_per_s: f64,
     /// What all channels sustain together, within the card's power limit.
     pub total_gb_per_s: f64,
     /// A shorter burst occupies the channel as long as one of this many bytes does.
-    pub efficient_burst_bytes: u32,
+    pub efficient_burst_bytes: Bytes,
     /// From a read address to its first data, on an idle channel.
     pub read_latency_ns: f64,
     /// From the last write data to its response, on an idle channel.

@@ -3,6 +3,9 @@
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
+use std::sync::Arc;
+
+use crate::{Diagnostic, Source};
 
 /// The limit of an input file, and of whatever comes through a pipe.
 pub const FILE_BYTES: u64 = 256 << 20;
@@ -18,4 +21,20 @@ pub fn read(path: &Path, most: u64) -> io::Result<Vec<u8>> {
         return Err(io::Error::new(ErrorKind::FileTooLarge, reason));
     }
     Ok(bytes)
+}
+
+impl Source {
+    /// Reads a UTF-8 file.
+    pub fn read(path: &Path) -> Result<Arc<Self>, Diagnostic> {
+        let name = path.display().to_string();
+        let bytes = read(path, FILE_BYTES).map_err(|error| {
+            Diagnostic::error("unreadable-file", format!("cannot read `{name}`: {error}"))
+                .help("check the path")
+        })?;
+        let text = str::from_utf8(&bytes).map_err(|_| {
+            Diagnostic::error("encoding", format!("`{name}` is not UTF-8 text"))
+                .help("save the file with the encoding UTF-8")
+        })?;
+        Ok(Self::new(name, text))
+    }
 }

@@ -5,6 +5,7 @@
 use olympus_netlist::Port;
 
 use crate::plan::BusSignal;
+use crate::{Bits, Words};
 
 pub const VENDOR: &str = "olympus";
 pub const LIBRARY: &str = "generated";
@@ -80,9 +81,9 @@ pub enum Protocol {
 /// An AXI4 master that issues full-width bursts.
 #[derive(Clone, Copy, Debug)]
 pub struct AxiMaster {
-    pub address_bits: u32,
-    pub data_bits: u32,
-    pub burst_beats: u32,
+    pub address_bits: Bits,
+    pub data_bits: Bits,
+    pub burst_beats: Words,
     pub outstanding: u32,
 }
 
@@ -91,7 +92,7 @@ impl AxiMaster {
     pub fn burst_parameters(&self) -> [(&'static str, u32); 4] {
         [
             ("SUPPORTS_NARROW_BURST", 0),
-            ("MAX_BURST_LENGTH", self.burst_beats),
+            ("MAX_BURST_LENGTH", self.burst_beats.get()),
             ("NUM_READ_OUTSTANDING", self.outstanding),
             ("NUM_WRITE_OUTSTANDING", self.outstanding),
         ]

@@ -19,6 +19,7 @@ pub mod source;
 pub mod system;
 pub mod text;
 pub mod timeline;
+mod units;
 pub mod xml;
 pub mod yaml;
 
@@ -27,6 +28,7 @@ pub use element::{Element, ElementType};
 pub use file::OutputFile;
 pub use resources::{Resource, Resources};
 pub use source::{Source, Span};
+pub use units::{Bits, Bytes, Cycles, Words};
 
 /// The bits needed to number `count` things; at least one, since Verilog has no empty vectors.
 pub fn index_bits(count: u64) -> u32 {

@@ -55,8 +55,8 @@ impl<T> Resources<T> {
 
 impl Resources {
     /// Plain logic, with no hard blocks.
-    pub fn logic(lut: u64, ff: u64) -> Self {
-        Self { lut, ff, ..Self::default() }
+    pub const fn logic(lut: u64, ff: u64) -> Self {
+        Self { lut, ff, dsp: 0, bram18: 0, uram: 0 }
     }
 
     pub fn fits_in(&self, budget: &Self) -> bool {

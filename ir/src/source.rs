@@ -5,8 +5,6 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::{Diagnostic, bounded};
-
 /// The text of an input file.
 pub struct Source {
     /// The path as the user would type it.
@@ -18,20 +16,6 @@ impl Source {
     /// Wraps `text`, less its byte-order mark.
     pub fn new(name: impl Into<String>, text: &str) -> Arc<Self> {
         Arc::new(Self { name: name.into(), text: text.trim_start_matches('\u{feff}').to_owned() })
-    }
-
-    /// Reads a UTF-8 file.
-    pub fn read(path: &Path) -> Result<Arc<Self>, Diagnostic> {
-        let name = path.display().to_string();
-        let bytes = bounded::read(path, bounded::FILE_BYTES).map_err(|error| {
-            Diagnostic::error("unreadable-file", format!("cannot read `{name}`: {error}"))
-                .help("check the path")
-        })?;
-        let text = str::from_utf8(&bytes).map_err(|_| {
-            Diagnostic::error("encoding", format!("`{name}` is not UTF-8 text"))
-                .help("save the file with the encoding UTF-8")
-        })?;
-        Ok(Self::new(name, text))
     }
 
     /// The place that `bytes` covers, kept inside the text.

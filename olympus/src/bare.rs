@@ -46,7 +46,7 @@ impl Cache {
 
     pub fn compile<'k>(&self, kernel: &'k CoreSpec) -> Result<BareCore<'k>, Diagnostic> {
         BareCore::compile(kernel, self.folder())
-            .map_err(|error| olympus_sim::uncompiled(kernel, &error))
+            .map_err(|error| olympus_sim::bare::uncompiled(kernel, &error))
     }
 }
 

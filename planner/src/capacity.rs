@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use olympus_ir::Diagnostic;
 use olympus_ir::plan::{Channel, Plan};
+use olympus_ir::{Bytes, Diagnostic};
 use olympus_unit::{Footprint, PAGE_BYTES};
 
 /// Kernels may take turns, but the driver runs all units of one at once, and gives each an equal
@@ -28,7 +28,7 @@ pub fn check(plan: &Plan) -> Result<(), Diagnostic> {
         let constants: u64 = units.iter().map(|unit| unit.constant_pages).sum();
         let pages =
             lasting[&channel] + constants + jobs().count() as u64 * jobs().max().unwrap_or(0);
-        let (needed, memory) = (pages * PAGE_BYTES, &plan.board.memories[channel.memory]);
+        let (needed, memory) = (Bytes(PAGE_BYTES) * pages, &plan.board.memories[channel.memory]);
         if needed > memory.bytes_per_channel {
             let kernel = &plan.system.kernels[kernel];
             let message = format!(

@@ -109,5 +109,5 @@ fn job_bytes(kernel: &Interface, design: &UnitDesign, moves: fn(Role) -> bool) -
     let buffers = kernel.host_buffers().into_iter().zip(&design.transfers);
     let moved =
         buffers.filter(|(buffer, _)| buffer.repeat() == Repeat::EachJob && moves(buffer.role));
-    moved.map(|(_, transfer)| transfer.job_bytes as f64).sum()
+    moved.map(|(_, transfer)| transfer.job_bytes.real()).sum()
 }

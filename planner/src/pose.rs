@@ -76,7 +76,7 @@ pub fn demand(
 fn master_bytes(buffers: &[HostBuffer], design: &UnitDesign) -> Vec<f64> {
     let mut bytes = vec![0.0; design.masters.len()];
     for (buffer, transfer) in buffers.iter().zip(&design.transfers) {
-        bytes[transfer.master] += (buffer.trips() * transfer.job_bytes) as f64;
+        bytes[transfer.master] += (transfer.job_bytes * buffer.trips()).real();
     }
     bytes
 }

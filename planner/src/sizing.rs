@@ -6,7 +6,7 @@
 use olympus_ir::board::Board;
 use olympus_ir::plan::{Pipeline, SizedKernel, UnitDesign};
 use olympus_ir::system::{Graph, Kernel, System};
-use olympus_ir::{Diagnostic, Diagnostics, Resources};
+use olympus_ir::{Bytes, Diagnostic, Diagnostics, Resources};
 use olympus_unit::pipeline;
 
 use super::setting::Setting;
@@ -77,8 +77,8 @@ pub fn grown(graph: &Graph, designs: &[UnitDesign], board: &Board) -> Option<Gra
 }
 
 /// The state is in one channel, and leaves half of it to the buffers.
-fn state_room(board: &Board) -> u64 {
-    board.memories.iter().map(|memory| memory.bytes_per_channel).min().unwrap_or(0) / 2
+fn state_room(board: &Board) -> Bytes {
+    board.memories.iter().map(|memory| memory.bytes_per_channel).min().unwrap_or_default() / 2
 }
 
 fn check_state_fits(graph: &Graph, board: &Board) -> Result<(), Diagnostic> {

@@ -11,4 +11,4 @@ pub mod system;
 mod verify;
 
 pub use replay::replay;
-pub use verify::{KernelVerdict, Verdict, check_tools, uncompiled, verify};
+pub use verify::{KernelVerdict, Verdict, check_tools, verify};

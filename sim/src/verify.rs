@@ -9,10 +9,9 @@ use std::{panic, thread};
 
 use olympus_ir::diagnostic::Severity;
 use olympus_ir::plan::SizedKernel;
-use olympus_ir::system::Interface;
 use olympus_ir::{Diagnostic, Diagnostics};
 
-use crate::bare::{BareCore, DOUBTFUL_STATE, Reference};
+use crate::bare::{BareCore, DOUBTFUL_STATE, Reference, uncompiled};
 use crate::data::{Match, Mismatch, Stimulus, compare};
 use crate::pipeline::{BarePipeline, PipelineRun};
 use crate::system::{self, Batch, BatchResult, BuiltSystem, Options};
@@ -123,17 +122,6 @@ pub fn verify(
         }
         Ok(Verdict { kernels: checks.into_iter().map(|check| check.verdict).collect(), failure })
     })
-}
-
-/// Why the core of `kernel` could not be compiled.
-pub fn uncompiled(kernel: &Interface, error: &verilator_sys::Error) -> Diagnostic {
-    let diagnostic = Diagnostic::error("cannot-simulate", error.to_string());
-    match error {
-        verilator_sys::Error::Rejected { .. } => diagnostic
-            .at(&kernel.span, "the core of this kernel")
-            .help("correct the Verilog, or add to `sources` the files of any missing module"),
-        _ => diagnostic,
-    }
 }
 
 /// What a kernel is compared with.

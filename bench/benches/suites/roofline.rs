@@ -48,7 +48,7 @@ fn measure(report: &mut Report, name: &str, kind: &str, ratio: f64, (width, heig
     let bus = cycles_on((memory.channel_gb_per_s * channels as f64).min(memory.total_gb_per_s));
     // A port carries one word a cycle in each direction, and a buffer has one port.
     let port_bits = memory.port_bits.last().expect("a port");
-    let bus = bus.max((height * u64::from(width)) as f64 / f64::from(*port_bits));
+    let bus = bus.max((height * u64::from(width)) as f64 / port_bits.real());
     let simulated = steady_cycles(&scratch, name);
     let share = compute.max(bus) / simulated;
     let job = format!("{height} x {width}");

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use olympus_ir::board::{Board, ExternalMemory, HostLink, Shell};
 use olympus_ir::yaml::{self, Spanned};
-use olympus_ir::{Diagnostic, Diagnostics, Resource, Resources, Source};
+use olympus_ir::{Bits, Bytes, Diagnostic, Diagnostics, Resource, Resources, Source, Words};
 use olympus_netlist::names;
 
 use super::format::{Header, VERSION, WrittenBoard, WrittenMemory};
@@ -105,23 +105,22 @@ impl Checker<'_> {
         ExternalMemory {
             name: written.name.value.clone(),
             channels,
-            bytes_per_channel: u64::from(mib) << 20,
+            bytes_per_channel: Bytes(u64::from(mib) << 20),
             slr_of_channel: self.attachment(&written.slr, channels.min(MAX_CHANNELS), slrs),
-            port_bits,
-            max_burst_beats: self.power_of_two(
+            port_bits: port_bits.into_iter().map(Bits).collect(),
+            max_burst_beats: Words(self.power_of_two(
                 "max_burst_beats",
                 &written.max_burst_beats,
                 2..=256,
-            ),
+            )),
             channel_gb_per_s,
             total_gb_per_s: match &written.total_gb_per_s {
                 Some(total) => self.within("total_gb_per_s", total, GB_PER_S),
                 None => channel_gb_per_s * f64::from(channels),
             },
-            efficient_burst_bytes: self.within(
-                "efficient_burst_bytes",
-                &written.efficient_burst_bytes,
-                1..=4096,
+            efficient_burst_bytes: Bytes(
+                self.within("efficient_burst_bytes", &written.efficient_burst_bytes, 1..=4096)
+                    .into(),
             ),
             read_latency_ns: self.within("read_latency_ns", &written.read_latency_ns, LATENCY_NS),
             write_latency_ns: self.within(

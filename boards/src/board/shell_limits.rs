@@ -6,7 +6,7 @@ use olympus_ir::board::{Board, Shell};
 use olympus_ir::plan::shell::MOST_UNITS;
 use olympus_ir::source::Span;
 use olympus_ir::yaml::span_of;
-use olympus_ir::{Diagnostic, Source};
+use olympus_ir::{Bits, Diagnostic, Source};
 
 use super::format::WrittenBoard;
 
@@ -55,7 +55,7 @@ pub fn misfits(
         require(figure.value <= most, key, span_of(source, figure), format!("give at most {most}"));
     }
     let suits =
-        matches!(board.memories[0].port_bits[..], [bits] if limits.port_bits.contains(&bits));
+        matches!(board.memories[0].port_bits[..], [Bits(bits)] if limits.port_bits.contains(&bits));
     let help = format!("list one width, out of {:?}", limits.port_bits);
     require(suits, "port_bits", span_of(source, &memory.port_bits), help);
     errors

@@ -1,3 +1,4 @@
+use olympus_ir::Bytes;
 use olympus_ir::board::Shell;
 
 use super::*;
@@ -41,7 +42,7 @@ fn embedded_boards_are_valid_and_cite_every_figure() {
 fn one_slr_stands_for_every_channel() {
     let file = board_file("U50").unwrap();
     assert_eq!(file.board.memories[0].slr_of_channel, [0; 32]);
-    assert_eq!(file.board.memories[0].bytes_per_channel, 256 << 20);
+    assert_eq!(file.board.memories[0].bytes_per_channel, Bytes(256 << 20));
     assert!(file.unverified.contains(&"max_masters".to_owned()));
     assert!(!file.unverified.contains(&"part".to_owned()));
 }

@@ -13,7 +13,7 @@ pub fn address_spaces(component: &Component) -> Option<Element> {
     let spaces = component.interfaces.iter().filter_map(|interface| {
         let Protocol::AxiMaster(master) = &interface.protocol else { return None };
         let space = named("addressSpace", &interface.name)
-            .child(leaf("range", scaled_power_of_two(master.address_bits)))
+            .child(leaf("range", scaled_power_of_two(master.address_bits.get())))
             .child(leaf("width", master.data_bits));
         Some(space)
     });
@@ -92,7 +92,8 @@ fn parameters(component: &Component, interface: &Interface) -> Vec<(&'static str
         Protocol::AxiLiteSlave(map) => axi("AXI4LITE", map.address_bits, RegisterMap::DATA_BITS),
         Protocol::AxiMaster(master) => {
             let bursts = master.burst_parameters().map(|(name, value)| (name, value.to_string()));
-            [axi("AXI4", master.address_bits, master.data_bits), bursts.to_vec()].concat()
+            [axi("AXI4", master.address_bits.get(), master.data_bits.get()), bursts.to_vec()]
+                .concat()
         }
     }
 }

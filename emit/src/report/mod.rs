@@ -78,7 +78,7 @@ fn summary(plan: &Plan, simulation: Option<&Simulation>) -> Vec<Part> {
             planned.units.len().to_string(),
             totals::over_units(planned, |design| design.cores).to_string(),
             totals::over_units(planned, |design| design.buffer_sets).to_string(),
-            grouped(kernel.job_cycles()),
+            grouped(kernel.job_cycles().get()),
             rate(planned.jobs_per_second),
             planned.limited_by.description().to_string(),
         ]

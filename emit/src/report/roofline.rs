@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use olympus_ir::Cycles;
 use olympus_ir::plan::{KernelPlan, Plan, SizedKernel, totals};
 use olympus_ir::text::{grouped, rate};
 use olympus_ir::xml::Element;
@@ -29,8 +30,7 @@ impl Roofs {
         for unit in &planned.units {
             for (master, channel) in planned.designs[unit.design].masters.iter().zip(&unit.channels)
             {
-                *ports.entry(*channel).or_insert(0.0) +=
-                    2.0 * f64::from(master.data_bytes()) * hertz;
+                *ports.entry(*channel).or_insert(0.0) += 2.0 * master.data_bytes().real() * hertz;
             }
         }
         let of_memories = plan.board.memories.iter().enumerate().map(|(number, memory)| {
@@ -41,9 +41,9 @@ impl Roofs {
         });
         let cores = totals::over_units(planned, |design| design.cores);
         Self {
-            compute: f64::from(cores) * hertz / kernel.job_cycles().max(1) as f64,
+            compute: f64::from(cores) * hertz / kernel.job_cycles().max(Cycles(1)).real(),
             bandwidth: of_memories.sum(),
-            bytes_per_job: planned.designs[0].timing.bytes_per_job as f64,
+            bytes_per_job: planned.designs[0].timing.bytes_per_job.real(),
             planned: planned.jobs_per_second,
         }
     }

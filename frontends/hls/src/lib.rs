@@ -1,12 +1,14 @@
-//! Readers of what HLS tools write: Verilog module headers and reports.
+//! The front end for the output of HLS tools.
 //!
-//! These say what the files hold. What Olympus can build from that is decided by the caller.
+//! [`spec`] decides what Olympus can build from a core. The other modules say what its files hold.
 
 pub mod interface;
 pub mod mlir;
+mod period;
 pub mod project;
 pub mod registers;
 pub mod report;
 pub mod spec;
+mod table;
 pub mod vendor_ip;
 mod xml;

@@ -6,22 +6,6 @@ use olympus_schema::{Context, Text};
 use super::ineffective;
 use crate::file::{BoardOverride, SystemFile};
 
-/// The boards that a portable system file may mention, whether or not they can be built for yet.
-const BOARDS: [&str; 12] = [
-    "u50",
-    "u200",
-    "u280",
-    "u55c",
-    "zcu102",
-    "zcu104",
-    "pynq-z1",
-    "ad9v3",
-    "ad9h3",
-    "ad9h7",
-    "oc-accel",
-    "cloudfpga",
-];
-
 /// What became of the sections of `boards:`.
 #[derive(Default)]
 pub struct Sections {
@@ -55,10 +39,14 @@ pub fn apply(cx: &Context, file: &mut SystemFile, board: &str) -> Sections {
 
 /// The name of the board that `key` stands for, while building for `current`.
 fn board_named(cx: &Context, key: &Text, current: &str) -> Option<String> {
-    let known = || BOARDS.into_iter().chain([current].into_iter().filter(|b| !BOARDS.contains(b)));
+    let built_in = olympus_boards::board_names();
+    let known =
+        || built_in.iter().copied().chain((!built_in.contains(&current)).then_some(current));
+    let lower_case = key.value.to_lowercase();
+    let name = olympus_boards::canonical_name(&lower_case);
     let path = cx.folder.join(&key.value);
-    if known().any(|name| name.eq_ignore_ascii_case(&key.value)) {
-        Some(olympus_boards::canonical_name(&key.value.to_lowercase()).to_owned())
+    if known().any(|known| known.eq_ignore_ascii_case(name)) {
+        Some(name.to_owned())
     } else if path.is_file() {
         cx.recover(olympus_platforms::board(&path.to_string_lossy())).map(|board| board.name)
     } else {

@@ -1,10 +1,14 @@
 //! The fabric that adapts a core's protocols and partitions. Like all LUTs and flip-flops, an estimate.
 
+use olympus_ip_library::figures::adapter::{
+    axi_reader, axi_writer, bambu_channel, lite_caller, part_counter, window,
+};
+use olympus_ip_library::figures::memory::{read_stages, write_first};
+use olympus_ip_library::figures::stream::{row_counter, select};
 use olympus_ir::system::{Array, Bus, BusProtocol, CoreSpec, ReadDuringWrite, Space};
-use olympus_ir::{Resources, index_bits};
+use olympus_ir::{Bits, Resources};
 
 use super::call_steps::{self, Action};
-use super::cost::{counter, select_luts};
 use super::memories::travels_with_job;
 use super::parts::Walk;
 
@@ -44,17 +48,12 @@ impl AdapterCost {
 }
 
 fn master(bus: &Bus) -> Resources {
-    let bits = u64::from(bus.data_bits);
-    let shifter = bits * select_luts(bus.data_bits / 8);
-    let burst = Resources::logic(65, 55);
-    let lanes = if bus.protocol == BusProtocol::BambuAxi { shifter } else { 0 };
+    let (word, low_lanes) = (Bits(bus.data_bits), bus.protocol == BusProtocol::BambuAxi);
     match bus.protocol {
-        BusProtocol::Bambu { channels } => {
-            Resources::logic(2 * shifter + bits / 2, bits / 8 + 4) * channels.into()
-        }
+        BusProtocol::Bambu { channels } => bambu_channel::cost(word) * channels.into(),
         _ => {
-            (burst + Resources::logic(bits + lanes, bits)) * bus.reads().into()
-                + (burst + Resources::logic(lanes, bits + bits / 8)) * bus.writes().into()
+            axi_reader::cost(word, low_lanes) * bus.reads().into()
+                + axi_writer::cost(word, low_lanes) * bus.writes().into()
         }
     }
 }
@@ -62,32 +61,29 @@ fn master(bus: &Bus) -> Resources {
 fn caller(kernel: &CoreSpec) -> Resources {
     let steps = call_steps::steps(kernel);
     let each = steps.iter().map(|step| match step.action {
-        Action::Write(..) | Action::CopyIn(_) => Resources::logic(25, 1),
-        Action::Read(..) => Resources::logic(3, 33),
-        _ => Resources::logic(3, 1),
+        Action::Write(..) | Action::CopyIn(_) => lite_caller::WRITE_STEP,
+        Action::Read(..) => lite_caller::READ_STEP,
+        _ => lite_caller::PLAIN_STEP,
     });
-    each.sum::<Resources>() + Resources::logic(60, 13) * u64::from(!steps.is_empty())
+    each.sum::<Resources>() + lite_caller::COST * u64::from(!steps.is_empty())
 }
 
 /// For each master that reaches `array`: a gate on its reads, and a share of its writes.
 fn windows(array: &Array) -> Resources {
     let Some(mapping) = &array.mapping else { return Resources::default() };
     let Space::Pointer { buses, .. } = &mapping.space else { return Resources::default() };
-    let (bits, users) = (u64::from(mapping.word_bits), buses.len() as u32);
-    let address_bits = u64::from(index_bits(array.mapped_words()));
-    Resources::logic(2 + bits / 3, 1) * users.into()
-        + Resources::logic((bits + bits / 8 + 2 * address_bits) * select_luts(users), 0)
+    window::cost(Bits(mapping.word_bits), array.mapped_words(), buses.len() as u32)
 }
 
 /// The stages of a longer read latency, and the bypass of a port that shows new data.
 fn read_rules(array: &Array) -> Resources {
-    let width = u64::from(array.element.width);
+    let width = Bits(array.element.width);
     let each = array.ports.iter().filter(|port| port.read_data.is_some()).map(|port| {
         let writers = array.ports.iter().filter(|own| own.part == port.part && own.write.is_some());
         let writers = writers.count() as u64;
         let bypass = port.reads.during_write == ReadDuringWrite::New && writers > 0;
-        Resources::logic(0, width * u64::from(port.reads.latency - 1))
-            + Resources::logic(writers * (width / 2 + 6), width + 1) * bypass.into()
+        read_stages::cost(width, port.reads.latency - 1)
+            + write_first::cost(width, writers) * bypass.into()
     });
     each.sum()
 }
@@ -102,13 +98,12 @@ fn storage(array: &Array, lanes: u32) -> Resources {
     let walk = Walk::of(array, lanes);
     let groups = array.layout.parts() as u32 / walk.group;
     let words = array.mapping.as_ref().map_or(groups, |mapping| mapping.word_bits / row_bits);
-    let read = Resources::logic(u64::from(row_bits) * select_luts(words), (groups - 1).into());
+    let read = Resources::logic(u64::from(row_bits) * select::luts(words), (groups - 1).into());
     let mut cost = registers.sum::<Resources>() + read * array.role.is_stored().into();
     if array.layout.is_partitioned() && (is_filled || array.role.is_stored()) {
-        let levels = walk.levels.iter().map(|level| {
-            counter(level.span) + counter(level.run) + Resources::logic(2, level.parts)
-        });
-        let rows = counter(array.layout.height(0) / u64::from(walk.part_lanes));
+        let levels =
+            walk.levels.iter().map(|level| part_counter::cost(level.span, level.run, level.parts));
+        let rows = row_counter::cost(array.layout.height(0) / u64::from(walk.part_lanes));
         cost = cost + levels.sum() + (rows + Resources::logic(2, 0)) * groups.into();
     }
     cost

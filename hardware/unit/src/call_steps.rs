@@ -1,14 +1,12 @@
 //! What is written to and read from a core's `s_axilite` slaves for one job, in order.
 
+use olympus_ip_library::figures::adapter::lite_caller;
+use olympus_ir::Cycles;
 use olympus_ir::system::{Array, Control, CoreSpec, Mapping, Register, Role, Space};
 
 /// Bits of the control word at offset 0.
 const START: u32 = 1;
 const CONTINUE: u32 = 1 << 4;
-/// Of `olympus_lite_caller`: for each word, and for entering, leaving and the last poll.
-const WRITE_CYCLES: u64 = 4;
-const READ_CYCLES: u64 = 3;
-const FIXED_CYCLES: u64 = 3;
 
 #[derive(Clone, Debug)]
 pub struct Step<'k> {
@@ -92,13 +90,15 @@ pub fn is_copied_in(array: &Array) -> bool {
 }
 
 /// The cycles that the steps add to the core's own latency.
-pub fn cycles(kernel: &CoreSpec) -> u64 {
+pub fn cycles(kernel: &CoreSpec) -> Cycles {
     let cycles = |step: &Step| match step.action {
         Action::WriteConstant(_) | Action::Write(..) | Action::CopyIn(_) => {
-            WRITE_CYCLES * step.words()
+            lite_caller::WRITE * step.words()
         }
-        Action::Read(..) | Action::ReadValid(_) | Action::CopyOut(_) => READ_CYCLES * step.words(),
-        Action::Poll | Action::Call => FIXED_CYCLES,
+        Action::Read(..) | Action::ReadValid(_) | Action::CopyOut(_) => {
+            lite_caller::READ * step.words()
+        }
+        Action::Poll | Action::Call => lite_caller::CALL,
     };
     steps(kernel).iter().map(cycles).sum()
 }

@@ -10,14 +10,12 @@ use olympus_ir::{Diagnostic, Diagnostics, Resources};
 use olympus_mnemosyne::{Effort, Options};
 use rayon::prelude::*;
 
+use super::cost::{self, MemoryPair};
 use super::dma::{Chooser, Dma};
-use super::memories::{self, MemoryPair};
 use super::timing::{ChannelSpeed, Stages};
-use super::workload::Workload;
-use super::{Target, cost, flow, footprint, reach, waits};
+use super::workload::{MOST_CORES, Workload};
+use super::{Target, allocation, flow, footprint, memories, reach, waits};
 
-/// Larger units miss timing, so only a pin asks for more.
-pub const MOST_CORES: u32 = 16;
 const MOST_REACH: u32 = 4;
 
 struct Candidate<'a> {
@@ -64,8 +62,10 @@ fn of_core(
     if let Some(cap) = &goal.max_mux_levels {
         allocator.max_mux_levels = keep_shallow(&mut sizes, spec, cap)?;
     }
-    let allocator = memories::ram_choices(allocator, goal, board)?;
-    unbeaten(work, &sizes, target, |lanes| memories::variants(spec, lanes, &technology, &allocator))
+    let allocator = allocation::ram_choices(allocator, goal, board)?;
+    unbeaten(work, &sizes, target, |lanes| {
+        allocation::variants(spec, lanes, &technology, &allocator)
+    })
 }
 
 fn without_sets(

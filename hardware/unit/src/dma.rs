@@ -1,20 +1,18 @@
 //! The choices for a unit's DMA: lanes, masters, bus width, bursts and FIFOs.
 
+use olympus_ip_library::figures::dma::pack;
+use olympus_ip_library::figures::stream::fifo;
 use olympus_ir::board::{Board, ExternalMemory};
 use olympus_ir::plan::{Master, Transfer};
 use olympus_ir::system::{HostBuffer, Interface, Protection, Role};
+use olympus_ir::{Bits, Bytes, Words};
 
-use super::candidates::MOST_CORES;
-use super::flow::{BLOCK_BITS, DEEPEST_LUT_FIFO, store_slack};
+use super::flow::BLOCK_BITS;
 use super::footprint::fullest_channel;
 use super::parts::widest_lanes;
 use super::timing::ChannelSpeed;
-use super::workload::Workload;
+use super::workload::{MOST_CORES, Workload};
 
-/// The shallowest FIFO costs as much as any smaller one: a LUT holds 32 words.
-const SHALLOWEST_FIFO: u32 = 32;
-/// Likewise, a block RAM holds 512.
-const BLOCK_FIFO: u32 = 512;
 const OUTSTANDING_BURSTS: u32 = 32;
 const MOST_LANES: u32 = 64;
 const MOST_MASTERS: u32 = 4;
@@ -40,7 +38,7 @@ pub struct Chooser<'a> {
 /// A host buffer as it lies on the card.
 struct Buffer {
     host: HostBuffer,
-    slot_bits: u32,
+    slot_bits: Bits,
     is_protected: bool,
 }
 
@@ -56,31 +54,31 @@ impl Buffer {
 }
 
 /// The fewest elements that fill whole bytes, as a row of the gearbox must.
-fn fewest_lanes(slot_bits: u32) -> u32 {
+fn fewest_lanes(Bits(slot_bits): Bits) -> u32 {
     8 >> slot_bits.trailing_zeros().min(3)
 }
 
 /// The bits that an element of `buffer` takes on the card: under `layout: dense`, the fewest for
 /// which a row still fits the bus.
-fn slot_bits(kernel: &Interface, buffer: &HostBuffer, bus_bits: u32) -> u32 {
-    let padded = 8 * buffer.element.bytes();
+fn slot_bits(kernel: &Interface, buffer: &HostBuffer, bus_bits: Bits) -> Bits {
+    let padded = Bits(8 * buffer.element.bytes());
     let array = kernel.arrays.iter().find(|array| array.name == buffer.name);
     let is_packed = kernel.pins.dense && buffer.role != Role::Const;
     let Some(array) = array.filter(|array| is_packed && array.values.is_empty()) else {
         return padded;
     };
-    let is_movable = |&bits: &u32| match fewest_lanes(bits) {
+    let is_movable = |&bits: &Bits| match fewest_lanes(bits) {
         1 => true,
         lanes => {
-            lanes * bits <= bus_bits
+            bits * lanes <= bus_bits
                 && u64::from(lanes) <= buffer.elements
                 && widest_lanes(array, lanes) == lanes
         }
     };
-    (buffer.element.width..padded).find(is_movable).unwrap_or(padded)
+    (buffer.element.width..padded.get()).map(Bits).find(is_movable).unwrap_or(padded)
 }
 
-fn widest_port(memory: &ExternalMemory) -> u32 {
+fn widest_port(memory: &ExternalMemory) -> Bits {
     *memory.port_bits.last().expect("a memory has a port")
 }
 
@@ -110,7 +108,7 @@ impl<'a> Chooser<'a> {
         let each_job = self.buffers.iter().filter(|buffer| buffer.traffic() > 0);
         let mut rows = each_job.map(|buffer| buffer.host.elements).max().unwrap_or(1);
         // A unit of the most cores hides a transfer this short behind their work.
-        let negligible = (self.work.latency / (4 * self.most_cores())).max(1);
+        let negligible = (self.work.latency.get() / (4 * self.most_cores())).max(1);
         let mut choices = Vec::new();
         loop {
             choices.push(self.buffers.iter().map(|buffer| self.lanes(buffer, rows)).collect());
@@ -126,10 +124,11 @@ impl<'a> Chooser<'a> {
     fn lanes(&self, Buffer { host, slot_bits, is_protected }: &Buffer, rows: u64) -> u32 {
         let array = self.work.kernel.arrays.iter().find(|array| array.name == host.name);
         let Some(array) = array.filter(|_| host.role != Role::Const) else { return 1 };
-        let word_bits =
-            |memory| widest_port(memory).min(if *is_protected { BLOCK_BITS } else { u32::MAX });
-        let widest = self.board.memories.iter().map(word_bits).fold(*slot_bits, u32::max);
-        let fitting = MOST_LANES.min(1 << (widest / slot_bits).ilog2());
+        let word_bits = |memory| {
+            widest_port(memory).min(if *is_protected { BLOCK_BITS } else { Bits(u32::MAX) })
+        };
+        let widest = self.board.memories.iter().map(word_bits).fold(*slot_bits, Bits::max);
+        let fitting = MOST_LANES.min(1 << (widest.get() / slot_bits.get()).ilog2());
         let wanted = host.elements.div_ceil(rows).next_power_of_two().min(fitting.into());
         widest_lanes(array, wanted as u32).max(fewest_lanes(*slot_bits))
     }
@@ -137,7 +136,8 @@ impl<'a> Chooser<'a> {
     /// Every DMA that can feed `lanes`, on every kind of memory that the board has.
     pub fn variants(&self, lanes: &[u32]) -> Vec<Dma> {
         let rows = self.buffers.iter().zip(lanes).filter(|&(_, &lanes)| lanes > 1);
-        let widest_row = rows.map(|(buffer, lanes)| lanes * buffer.slot_bits).max().unwrap_or(0);
+        let widest_row =
+            rows.map(|(buffer, lanes)| buffer.slot_bits * *lanes).max().unwrap_or_default();
         let mut variants = Vec::new();
         for (index, memory) in self.board.memories.iter().enumerate() {
             let speed = ChannelSpeed::new(memory, self.clock_mhz);
@@ -146,7 +146,7 @@ impl<'a> Chooser<'a> {
                 // Two narrow masters cost more than one twice as wide.
                 let most = if data_bits == widest_port(memory) { memory.channels } else { 1 };
                 let masters = self.masters_worth_having(lanes, &master, speed).min(most);
-                let depths = [SHALLOWEST_FIFO, 64, DEEPEST_LUT_FIFO, BLOCK_FIFO];
+                let depths = [fifo::USUAL_DEPTH, 64, fifo::DEEPEST_IN_LUTS, fifo::BLOCK_DEPTH];
                 let mut choices = depths.map(|d| self.transfers(lanes, &master, d, speed)).to_vec();
                 choices.dedup();
                 for transfers in choices {
@@ -178,12 +178,12 @@ impl<'a> Chooser<'a> {
         self.spread(memory, &masters[0], transfers, count).transfers
     }
 
-    fn master(&self, memory: &ExternalMemory, data_bits: u32) -> Master {
-        const USUAL_BURST: u32 = 16;
-        let bytes = data_bits / 8;
-        let efficient = memory.efficient_burst_bytes.div_ceil(bytes).next_power_of_two();
-        let longest = 1 << memory.max_burst_beats.min(4096 / bytes).ilog2();
-        let burst_beats = efficient.max(USUAL_BURST).min(longest);
+    fn master(&self, memory: &ExternalMemory, data_bits: Bits) -> Master {
+        const USUAL_BURST: u64 = 16;
+        let bytes = data_bits.bytes();
+        let efficient = memory.efficient_burst_bytes.count_of(bytes).next_power_of_two();
+        let longest = 1 << u64::from(memory.max_burst_beats).min(4096 / bytes.get()).ilog2();
+        let burst_beats = Words(efficient.max(USUAL_BURST).min(longest) as u32);
         let pinned = self.work.kernel.pins.slr.as_ref().map(|pin| pin.value as usize);
         let mut slrs = pinned.map_or(0..self.board.slrs.len(), |slr| slr..slr + 1);
         let pipelined = slrs.any(|slr| memory.slr_of_channel.iter().any(|&other| other != slr));
@@ -195,10 +195,10 @@ impl<'a> Chooser<'a> {
     fn masters_worth_having(&self, lanes: &[u32], master: &Master, speed: ChannelSpeed) -> u32 {
         let moved = self.buffers.iter().zip(lanes).filter(|(buffer, _)| buffer.traffic() > 0);
         let rows = moved.map(|(buffer, &lanes)| buffer.host.elements.div_ceil(lanes.into()));
-        let pace = rows.fold(self.work.latency / self.most_cores(), u64::max).max(1) as f64;
+        let pace = rows.fold(self.work.latency.get() / self.most_cores(), u64::max).max(1) as f64;
         let traffic = || self.buffers.iter().map(Buffer::traffic);
         let (all, largest) = (traffic().sum::<u64>() as f64, traffic().fold(1, u64::max) as f64);
-        let needed = all / speed.bytes_per_cycle.min(master.data_bytes().into()) / pace;
+        let needed = all / speed.bytes_per_cycle.min(master.data_bytes().real()) / pace;
         // A buffer has one master, so the largest keeps one channel as busy as any can be.
         let useful = needed.min(all / largest - NOT_WORTH_A_MASTER).ceil() as u32;
         useful.min(MOST_MASTERS).min(self.board.max_masters)
@@ -229,28 +229,25 @@ impl<'a> Chooser<'a> {
         &self,
         lanes: &[u32],
         master: &Master,
-        depth: u32,
+        depth: u64,
         speed: ChannelSpeed,
     ) -> Vec<Transfer> {
         let is_input = |buffer: &Buffer| matches!(buffer.host.role, Role::In | Role::Inout);
         let largest = self.buffers.iter().filter(|b| is_input(b)).map(Buffer::job_bytes).max();
         // Beyond the round trip to the memory, more depth buys no speed.
-        let useful = u64::from(depth.min(2 * (speed.read_latency as u32 + master.burst_beats)));
+        let useful = depth.min(2 * (speed.read_latency as u64 + u64::from(master.burst_beats)));
         let transfer = |(buffer, &lanes): (&Buffer, &u32)| {
-            let mut wanted = 2 * master.burst_beats;
+            let mut wanted = master.burst_beats * 2;
             if let Some(largest) = largest.filter(|_| is_input(buffer)) {
-                wanted = wanted.max((useful * buffer.job_bytes()).div_ceil(largest) as u32);
+                wanted = wanted.max(Words((useful * buffer.job_bytes()).div_ceil(largest) as u32));
             }
             if buffer.host.role.is_stored() {
                 let widest = if buffer.is_protected { BLOCK_BITS } else { buffer.slot_bits };
-                let pieces = widest.div_ceil(master.data_bits);
-                wanted = wanted.max(master.burst_beats + 2 * store_slack(pieces));
+                let pieces = widest.count_of(master.data_bits);
+                wanted = wanted.max(master.burst_beats + pack::slack(pieces) * 2);
             }
-            let fifo_beats = match wanted.next_power_of_two().max(SHALLOWEST_FIFO) {
-                beats @ ..=DEEPEST_LUT_FIFO => beats,
-                _ => BLOCK_FIFO,
-            };
-            let (slot_bits, job_bytes) = (buffer.slot_bits, buffer.job_bytes());
+            let fifo_beats = Words(fifo::holding(wanted.into()).min(fifo::BLOCK_DEPTH) as u32);
+            let (slot_bits, job_bytes) = (buffer.slot_bits, Bytes(buffer.job_bytes()));
             Transfer { master: 0, lanes, fifo_beats, slot_bits, job_bytes }
         };
         self.buffers.iter().zip(lanes).map(transfer).collect()

@@ -1,12 +1,13 @@
 //! The movers of a unit: what is loaded, cleared and stored, and in how many steps.
 
+use olympus_ip_library::figures::dma::pack;
+use olympus_ip_library::figures::stream::fifo;
 use olympus_ir::plan::{Master, Transfer};
 use olympus_ir::system::{BLOCK_BYTES, HostBuffer, Interface, Protection, Role};
+use olympus_ir::{Bits, Bytes, Cycles, Words};
 
-/// FIFOs deeper than this are block RAM.
-pub const DEEPEST_LUT_FIFO: u32 = 128;
 /// The word of a protected buffer's gearbox, whatever the bus.
-pub const BLOCK_BITS: u32 = 8 * BLOCK_BYTES as u32;
+pub const BLOCK_BITS: Bits = Bits(8 * BLOCK_BYTES as u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Motion {
@@ -117,7 +118,7 @@ impl Mover<'_> {
     }
 
     /// Of the words that the gearbox cuts up or fills.
-    pub fn word_bits(&self) -> u32 {
+    pub fn word_bits(&self) -> Bits {
         if self.flow.is_protected() { BLOCK_BITS } else { self.master.data_bits }
     }
 
@@ -125,41 +126,37 @@ impl Mover<'_> {
     pub fn pieces(&self) -> u32 {
         match self.flow.motion {
             Motion::Clear => 1,
-            _ => self.transfer.slot_bits.div_ceil(self.word_bits()),
+            _ => self.transfer.slot_bits.count_of(self.word_bits()),
         }
     }
 
     /// The bytes of what the gearbox moves in a cycle, and of what it cuts that from: a row of a
     /// job, or a bus word of a wide element.
-    pub fn cut(&self) -> (u64, u64) {
+    pub fn cut(&self) -> (Bytes, Bytes) {
         let Transfer { lanes, slot_bits, job_bytes, .. } = *self.transfer;
         match self.pieces() {
-            1 => ((lanes * slot_bits / 8).into(), job_bytes),
-            _ => ((self.word_bits() / 8).into(), (slot_bits / 8).into()),
+            1 => ((slot_bits * lanes).bytes(), job_bytes),
+            _ => (self.word_bits().bytes(), slot_bits.bytes()),
         }
     }
 
     /// Cycles for one job when the bus keeps up.
-    pub fn cycles(&self) -> u64 {
-        self.rows() * u64::from(self.pieces())
+    pub fn cycles(&self) -> Cycles {
+        Cycles(self.rows()) * self.pieces().into()
     }
 
     /// Bus words for one job, on average.
     pub fn beats(&self) -> f64 {
-        self.transfer.job_bytes as f64 / f64::from(self.master.data_bytes())
+        self.transfer.job_bytes.real() / self.master.data_bytes().real()
     }
 
     pub fn has_block_fifo(&self) -> bool {
-        self.transfer.fifo_beats > DEEPEST_LUT_FIFO
+        fifo::is_block(self.transfer.fifo_beats.into())
     }
 
     /// Words that `olympus_pack` may still send after the write channel has asked it to stop.
-    pub fn store_slack(&self) -> u32 {
+    pub fn store_slack(&self) -> Words {
         let widest = if self.flow.is_protected() { BLOCK_BITS } else { self.transfer.slot_bits };
-        store_slack(widest.div_ceil(self.master.data_bits))
+        pack::slack(widest.count_of(self.master.data_bits))
     }
-}
-
-pub fn store_slack(pieces: u32) -> u32 {
-    5 + pieces
 }

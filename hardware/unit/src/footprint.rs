@@ -1,10 +1,10 @@
 //! The external memory that a unit needs to run one job, counted as the driver allocates it.
 
-use olympus_ir::Diagnostic;
 use olympus_ir::board::Board;
 use olympus_ir::plan::Transfer;
 use olympus_ir::registers::STATUS_BYTES;
 use olympus_ir::system::{Interface, Protection, RECORD_BYTES, Repeat, sealed_bytes};
+use olympus_ir::{Bytes, Diagnostic};
 
 use super::workload::Workload;
 
@@ -24,7 +24,7 @@ impl Footprint {
     /// Of the masters that `leads_there`.
     pub fn new(
         kernel: &Interface,
-        state_bytes: u64,
+        Bytes(state_bytes): Bytes,
         transfers: &[Transfer],
         leads_there: impl Fn(usize) -> bool,
     ) -> Self {
@@ -35,7 +35,7 @@ impl Footprint {
         let moved = kernel.host_buffers().into_iter().zip(transfers);
         for (buffer, transfer) in moved.filter(|(_, transfer)| leads_there(transfer.master)) {
             let (bytes, has_tags) =
-                (transfer.job_bytes, kernel.protection(&buffer.name) != Protection::None);
+                (transfer.job_bytes.get(), kernel.protection(&buffer.name) != Protection::None);
             if buffer.repeat() == Repeat::Once {
                 let bytes = if has_tags { sealed_bytes(bytes) } else { bytes };
                 footprint.constant_pages += bytes.div_ceil(PAGE_BYTES);
@@ -54,18 +54,18 @@ impl Footprint {
         self.job_bytes.div_ceil(PAGE_BYTES) + self.buffers.saturating_sub(1)
     }
 
-    fn bytes(&self) -> u64 {
-        PAGE_BYTES * (self.lasting_pages + self.constant_pages + self.job_pages())
+    fn bytes(&self) -> Bytes {
+        Bytes(PAGE_BYTES) * (self.lasting_pages + self.constant_pages + self.job_pages())
     }
 }
 
 /// What the fullest of a unit's channels must hold, if each master has one to itself.
-pub fn fullest_channel(work: Workload, transfers: &[Transfer]) -> u64 {
+pub fn fullest_channel(work: Workload, transfers: &[Transfer]) -> Bytes {
     let masters = 0..=transfers.iter().map(|transfer| transfer.master).max().unwrap_or(0);
     let each = masters.map(|master| {
         Footprint::new(work.kernel, work.state_bytes, transfers, |own| own == master).bytes()
     });
-    each.max().unwrap_or(0)
+    each.max().unwrap_or_default()
 }
 
 /// Refuses a kernel whose best `transfers` still overfill a channel.

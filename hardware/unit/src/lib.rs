@@ -1,6 +1,7 @@
 //! Units: the candidates for a kernel, their cost and speed, and their netlists.
 
 mod adapter_cost;
+mod allocation;
 mod call_steps;
 mod candidates;
 pub mod component;
@@ -32,7 +33,7 @@ pub use footprint::{Footprint, PAGE_BYTES};
 
 pub use names::{PART_WORDS, check as check_names};
 pub use prediction::{moves_alike, predicted_cycles, rehearsed_pace};
-pub use records::CIPHER_COST;
+
 pub use sources::sources;
 
 /// How many buffer sets one of `cores` cores visits, when job j takes core j mod k and set j mod m.

@@ -1,28 +1,27 @@
 //! One replica of a kernel in a pipeline: a unit with one core, whose movers end in connections.
 
+use olympus_ip_library::figures::pipeline::{external_state, read_queue};
+use olympus_ip_library::figures::stream::row_counter;
+use olympus_ip_library::figures::unit::scheduler;
 use olympus_ir::board::Board;
 use olympus_ir::plan::{Memories, Timing, UnitDesign};
 use olympus_ir::system::CoreSpec;
-use olympus_ir::{Diagnostics, Resource, Resources};
+use olympus_ir::{Bits, Bytes, Diagnostics, Resource, Resources};
 use olympus_mnemosyne::{Effort, Options};
 
+use super::cost::{self, MemoryPair};
 use super::flow::{self, Motion};
 use super::timing::ChannelSpeed;
 use super::workload::Workload;
-use super::{Target, cost, dma, memories, streams};
+use super::{Target, allocation, dma, memories, streams};
 
 /// One is worked on while the other is emptied and filled.
 const SETS: u32 = 2;
-/// The cycles in which a set changes hands, on its way round.
-const HAND_OVERS: u64 = 8;
-/// The cycles that a write and a read of external state spend in the unit.
-const MISS_OVERHEAD: u64 = 8;
 
-/// An allowance for `olympus_external_state` with its share of the master, on the widest bus.
-fn cache_cost(word_bits: u32, board: &Board) -> Resources {
+/// A line of external state is as wide as the widest bus.
+fn cache_cost(word: Bits, board: &Board) -> Resources {
     let ports = board.memories.iter().flat_map(|memory| memory.port_bits.iter().copied());
-    let (line, word) = (u64::from(ports.fold(word_bits, u32::max)), u64::from(word_bits));
-    Resources::logic(300 + 2 * line, 150 + line + 2 * word)
+    external_state::cost(ports.fold(word, Bits::max), word)
 }
 
 pub fn member_design(
@@ -39,14 +38,13 @@ pub fn member_design(
 
     let ends = movers.iter().map(|mover| {
         let queue =
-            cost::fifo(mover.row_bits().into(), 8, false) * mover.flow.motion.writes_host().into();
-        cost::counter(mover.rows()) + queue + streams::port_cost(work, mover)
+            read_queue::cost(Bits(mover.row_bits())) * mover.flow.motion.writes_host().into();
+        row_counter::cost(mover.rows()) + queue + cost::port_cost(work, mover)
     });
     let caches =
-        memories::external(kernel).into_iter().map(|memory| cache_cost(memory.width, board));
+        memories::external(kernel).into_iter().map(|memory| cache_cost(Bits(memory.width), board));
     let ends: Resources = ends.chain(caches).sum();
-    let cost_of =
-        |pair: &memories::MemoryPair| ends + cost::replicated(&movers, pair, (1, buffer_sets));
+    let cost_of = |pair: &MemoryPair| ends + cost::replicated(&movers, pair, (1, buffer_sets));
     let share = |cost: Resources| {
         Resource::ALL.map(|r| (cost[r] << 20) / board.slrs[0][r].max(1)).iter().sum::<u64>()
     };
@@ -55,8 +53,8 @@ pub fn member_design(
         // The choice between the two sets takes one level.
         allocator.max_mux_levels = cap.value - 1;
     }
-    let allocator = memories::ram_choices(allocator, goal, board)?;
-    let pairs = memories::variants(kernel, &lanes, &technology, &allocator)?;
+    let allocator = allocation::ram_choices(allocator, goal, board)?;
+    let pairs = allocation::variants(kernel, &lanes, &technology, &allocator)?;
     // An operator has no sets, so its temporaries are the core's, as in the first pair.
     let usable = pairs
         .iter()
@@ -76,14 +74,14 @@ pub fn member_design(
     let (load, store) = (longest(Motion::fills_set), longest(|motion| motion == Motion::Store));
     // An element is taken to miss once in each external array, and to wait for the write before.
     let speed = ChannelSpeed::new(&board.memories[dma.memory], clock_mhz);
-    let miss = (speed.read_latency + speed.write_latency) as u64 + MISS_OVERHEAD;
+    let miss = (speed.read_latency + speed.write_latency) as u64 + external_state::MISS.get();
     let misses = miss * kernel.external_arrays().count() as u64;
-    let call = (kernel.core.latency
-        + streams::Tail::of(kernel).cycles()
+    let call = ((kernel.core.latency + streams::Tail::of(kernel).cycles()).get()
         + misses
         + u64::from(!kernel.core.runs_freely()))
     .max(longest(Motion::is_streamed));
-    let round = if kernel.core.runs_freely() { 0 } else { load + call + store + HAND_OVERS };
+    let round =
+        if kernel.core.runs_freely() { 0 } else { load + call + store + scheduler::ROUND.get() };
     let cycles_per_job = (call.max(load).max(store) as f64).max(round as f64 / f64::from(SETS));
     Ok(UnitDesign {
         top,
@@ -97,7 +95,7 @@ pub fn member_design(
         },
         waits: Vec::new(),
         cost: cost_of(pair),
-        timing: Timing { cycles_per_job, bytes_per_job: 0 },
+        timing: Timing { cycles_per_job, bytes_per_job: Bytes(0) },
         masters: dma.masters,
         transfers: dma.transfers,
     })

@@ -1,22 +1,17 @@
 //! What a unit asks of the memory allocator.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use olympus_ir::board::Board;
 use olympus_ir::memory::{
     Access, ArrayPort, BankPlan, CompatibilityGraph, Guarantees, MemoryArray, MemoryProblem,
-    RamKind, Technology,
 };
 use olympus_ir::system::{
-    Array, Bus, BusProtocol, Core, CoreSpec, Goal, MemoryPort, ReadDuringWrite, Role, Space,
+    Array, Bus, BusProtocol, Core, CoreSpec, MemoryPort, ReadDuringWrite, Role, Space,
 };
-use olympus_ir::{Diagnostic, Diagnostics, Resources};
-use olympus_mnemosyne::{Options, Prices, allocate};
+use olympus_ir::{Diagnostic, Resources};
 
-use super::adapter_cost::AdapterCost;
 use super::call_steps;
-use super::cost::{self, LinkWidths};
 use super::parts::Walk;
 
 /// The port through which the DMA loads or clears an array.
@@ -53,7 +48,7 @@ pub fn holding_state<'a>(
 
 /// Who owns the temporaries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Temporaries {
+pub enum Temporaries {
     /// One copy for each core, which pays when there are many more sets than cores.
     PerCore,
     /// One copy for each set, where they can overlay inputs and outputs.
@@ -161,19 +156,6 @@ fn with_dma_ports(mut memory: MemoryArray, array: &Array, lanes: u32) -> MemoryA
     memory
 }
 
-/// The memories of one buffer set and of one core.
-#[derive(Clone, Debug, Default)]
-pub struct MemoryPair {
-    /// The core itself, with what watches and wipes these memories.
-    pub core: Resources,
-    pub per_set: Arc<BankPlan>,
-    pub per_core: Arc<BankPlan>,
-    pub unshared_set: Resources,
-    pub unshared_core: Resources,
-    pub link: LinkWidths,
-    pub adapters: AdapterCost,
-}
-
 /// Refuses at once the array of a pointer that is larger than all the RAM of any SLR. A core that
 /// was written for external memory can easily have one.
 pub fn check_pointers_fit(kernel: &CoreSpec, board: &Board) -> Result<(), Diagnostic> {
@@ -188,7 +170,7 @@ pub fn check_pointers_fit(kernel: &CoreSpec, board: &Board) -> Result<(), Diagno
 }
 
 /// `lanes` has an entry for each host buffer.
-fn lanes_by_array(kernel: &CoreSpec, lanes: &[u32]) -> impl Fn(&Array) -> u32 {
+pub fn lanes_by_array(kernel: &CoreSpec, lanes: &[u32]) -> impl Fn(&Array) -> u32 {
     let buffers = kernel.host_buffers();
     move |array| {
         buffers.iter().position(|own| own.name == array.name).map_or(1, |index| lanes[index])
@@ -196,7 +178,7 @@ fn lanes_by_array(kernel: &CoreSpec, lanes: &[u32]) -> impl Fn(&Array) -> u32 {
 }
 
 /// The problems of one buffer set and of one core, when host buffers move `lanes` at a time.
-fn problems(kernel: &CoreSpec, lanes: &[u32], temporaries: Temporaries) -> [MemoryProblem; 2] {
+pub fn problems(kernel: &CoreSpec, lanes: &[u32], temporaries: Temporaries) -> [MemoryProblem; 2] {
     let lanes_of = lanes_by_array(kernel, lanes);
     let on_chip = (0..kernel.arrays.len()).filter(|&at| !kernel.is_external(&kernel.arrays[at]));
     let (per_core, per_set): (Vec<usize>, Vec<usize>) =
@@ -228,87 +210,4 @@ fn graph_of_parts(graph: &CompatibilityGraph, owners: &[usize]) -> Compatibility
         .edges()
         .flat_map(|(a, b, kind)| parts(a).flat_map(move |a| parts(b).map(move |b| (a, b, kind))));
     edges.collect()
-}
-
-/// `options` with each mix of the board's kinds of RAM that the planner trades among.
-pub fn ram_choices(
-    options: Options,
-    goal: &Goal,
-    board: &Board,
-) -> Result<Vec<Options>, Diagnostic> {
-    use RamKind::{Block, Lut, Ultra};
-    let is_usable = |kind: &&RamKind| {
-        goal.rams.as_ref().is_none_or(|rams| rams.value.contains(kind))
-            && (**kind != Ultra || board.slrs.iter().any(|slr| slr.uram > 0))
-    };
-    let mut choices: Vec<Options> = Vec::new();
-    for (kinds, prices) in [
-        (&[Block][..], Prices::BALANCED),
-        (&[Block, Lut], Prices::BALANCED),
-        (&[Block, Lut, Ultra], Prices::CHEAP_ULTRA),
-    ] {
-        let kinds: Vec<RamKind> = kinds.iter().filter(is_usable).copied().collect();
-        if !kinds.is_empty() && choices.iter().all(|known| known.kinds != kinds) {
-            choices.push(Options { kinds, prices, ..options.clone() });
-        }
-    }
-    match &goal.rams {
-        Some(rams) if choices.is_empty() => {
-            let message = format!("the board `{}` has none of these kinds of RAM", board.name);
-            Err(Diagnostic::error("no-ram", message).at(&rams.span, "").help("add `bram`"))
-        }
-        _ => Ok(choices),
-    }
-}
-
-/// Ways to hold the arrays of `kernel` that differ in what they take.
-pub fn variants(
-    kernel: &CoreSpec,
-    lanes: &[u32],
-    technology: &Technology,
-    choices: &[Options],
-) -> Result<Vec<MemoryPair>, Diagnostics> {
-    // The temporaries of a stateful core may be its state, which must not move from set to set.
-    let can_overlay = choices[0].sharing
-        && !kernel.stateful
-        && kernel.arrays.iter().any(|array| array.role == Role::Temp);
-    let owners = [Temporaries::PerCore, Temporaries::PerSet];
-    let adapters = AdapterCost::new(kernel, lanes_by_array(kernel, lanes));
-    let mut pairs = Vec::new();
-    for &temporaries in &owners[..1 + usize::from(can_overlay)] {
-        let plans = |problem: &MemoryProblem| bank_plans(problem, technology, choices);
-        let [set_plans, core_plans] = problems(kernel, lanes, temporaries).each_ref().map(plans);
-        let core_plans = core_plans?;
-        for (per_set, unshared_set) in set_plans? {
-            let link = LinkWidths::new(kernel, &per_set);
-            pairs.extend(core_plans.iter().cloned().map(|(per_core, unshared_core)| MemoryPair {
-                core: cost::watched_core(kernel, &per_core),
-                per_set: per_set.clone(),
-                per_core,
-                unshared_set,
-                unshared_core,
-                link,
-                adapters,
-            }));
-        }
-    }
-    Ok(pairs)
-}
-
-/// Plans for `problem` on different kinds of RAM, each beside what it would take unshared.
-fn bank_plans(
-    problem: &MemoryProblem,
-    technology: &Technology,
-    choices: &[Options],
-) -> Result<Vec<(Arc<BankPlan>, Resources)>, Diagnostics> {
-    let mut plans: Vec<(Arc<BankPlan>, Resources)> = Vec::new();
-    for options in choices {
-        let plan = allocate(problem, technology, options)?;
-        if plans.iter().all(|(known, _)| known.resources != plan.resources) {
-            let unshared =
-                allocate(problem, technology, &Options { sharing: false, ..options.clone() })?;
-            plans.push((Arc::new(plan), unshared.resources));
-        }
-    }
-    Ok(plans)
 }

@@ -1,7 +1,10 @@
 //! The speed of a chosen design: rehearsed where that is affordable, and otherwise by formula.
 
+use olympus_ip_library::figures::network::link;
+use olympus_ip_library::figures::unit::run_control;
+use olympus_ir::Cycles;
 use olympus_ir::board::Board;
-use olympus_ir::plan::cluster::{LINK_LATENCY_CYCLES, Link};
+use olympus_ir::plan::cluster::Link;
 use olympus_ir::plan::{Plan, SizedKernel, UnitDesign};
 
 use super::flow::{self, Motion, Mover};
@@ -12,12 +15,6 @@ use super::workload::Workload;
 /// Cycles of one mover. Jobs too long for these are long enough for the formulas to be right.
 const WORK_FOR_A_PACE: u64 = 300_000;
 const WORK_FOR_A_RUN: u64 = 3_000_000;
-/// From the start write to the first cycle of the run, and through the status record to the
-/// interrupt, beyond the memory's latency and the record's own words.
-const RUN_OVERHEAD: u64 = 16;
-/// What the pipeline registers of a master add to that.
-const PIPELINE_OVERHEAD: u64 = 3;
-const STATUS_RECORD_BYTES: u32 = 64;
 
 /// A rehearsal knows buffer sets that are loaded and stored, and no streams or records.
 fn can_rehearse(movers: &[Mover<'_>]) -> bool {
@@ -36,7 +33,7 @@ pub fn predicted_cycles(
     design: &UnitDesign,
     jobs: u64,
     addresses: &[u64],
-) -> u64 {
+) -> Cycles {
     let speed = ChannelSpeed::new(&plan.board.memories[design.memory], plan.clock_mhz);
     let flows = flow::flows(kernel);
     let movers = flow::movers(&flows, &design.transfers, &design.masters);
@@ -49,13 +46,13 @@ pub fn predicted_cycles(
                 let design = &card.kernels[stage.kernel].designs[0];
                 predicted_cycles(card, &card.system.kernels[stage.kernel], design, jobs, &[])
             });
-            return stages.max().unwrap_or(0);
+            return stages.max().unwrap_or_default();
         }
         let is_own = |link: &&Link| plan.system.kernels[link.kernel].name == kernel.name;
-        let links = cluster.links.iter().filter(is_own).count() as u64 * LINK_LATENCY_CYCLES;
+        let links = link::LATENCY * cluster.links.iter().filter(is_own).count() as u64;
         let empty = timing::run_cycles(Workload::of(kernel), design, &movers, speed, 0);
         let steady = (jobs as f64 * design.timing.cycles_per_job).round() as u64;
-        return empty + pipeline.fill + links + steady;
+        return empty + pipeline.fill + links + Cycles(steady);
     }
     let written = (jobs > 0 && can_rehearse(&movers)).then(|| {
         Rehearsal::new(design, &movers, speed, kernel.job_cycles(), jobs, addresses)
@@ -65,9 +62,10 @@ pub fn predicted_cycles(
         return timing::run_cycles(Workload::of(kernel), design, &movers, speed, jobs);
     };
     let master = &design.masters[0];
-    let record = u64::from(STATUS_RECORD_BYTES.div_ceil(master.data_bytes()));
-    let registers = RUN_OVERHEAD + PIPELINE_OVERHEAD * u64::from(master.pipelined);
-    written + 2 * speed.write_latency as u64 + record + registers
+    let record = u64::from(run_control::STATUS_RECORD.count_of(master.data_bits));
+    let registers =
+        run_control::OVERHEAD + run_control::PIPELINED_OVERHEAD * u64::from(master.pipelined);
+    Cycles(written + 2 * speed.write_latency as u64 + record) + registers
 }
 
 /// Whether two designs of one kernel differ only in their RAM, which has no bearing on speed.
@@ -90,8 +88,7 @@ pub fn rehearsed_pace(
     can_rehearse(&movers).then_some(())?;
     // Long enough to fill and empty every FIFO a few times, in whole rounds of cores and sets.
     let each_job = movers.iter().filter(|mover| mover.flow.motion != Motion::Broadcast);
-    let in_fifo =
-        each_job.map(|mover| (f64::from(mover.transfer.fifo_beats) / mover.beats()) as u64);
+    let in_fifo = each_job.map(|mover| (mover.transfer.fifo_beats.real() / mover.beats()) as u64);
     let round = u64::from(design.cores * super::reach(design.cores, design.buffer_sets));
     let jobs = (3 * in_fifo.max()?).clamp(FEWEST_JOBS, 4096).next_multiple_of(round);
     let mut rehearsal = Rehearsal::new(design, &movers, speed, kernel.job_cycles(), 4 * jobs, &[]);

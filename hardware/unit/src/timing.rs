@@ -5,27 +5,16 @@
 //! because the FIFOs fill and drain while no set is being served. The steady state is the slowest
 //! of the paces and of the loop that a buffer set goes round; a run adds filling and draining.
 
+use olympus_ip_library::figures::dma::{read_channel, run_length};
+use olympus_ip_library::figures::unit::{run_control, scheduler};
 use olympus_ir::board::ExternalMemory;
 use olympus_ir::plan::{Master, Timing, UnitDesign};
 use olympus_ir::system::Role;
+use olympus_ir::{Bytes, Cycles};
 
 use super::flow::{Motion, Mover};
 use super::records;
 use super::workload::Workload;
-
-// Register stages in the library blocks.
-/// From the last row loaded to `ap_start`.
-const LOAD_TO_START: f64 = 4.0;
-/// From `ap_done` to the cycle before the first row stored.
-const DONE_TO_STORE: f64 = 2.0;
-/// From the last row stored to the cycle before the first row loaded.
-const STORE_TO_LOAD: f64 = 2.0;
-/// What a read channel adds to the memory's latency, from room in its FIFO to data at its output.
-const READ_TURNAROUND: f64 = 6.0;
-/// From the start write to the first read request, beyond the multiplication of the run's length.
-const RUN_START: f64 = 13.0;
-/// From the last row stored to done, beyond the bursts and the memory's latency.
-const RUN_END: f64 = 18.0;
 
 /// One channel of external memory, in cycles of the unit's clock.
 #[derive(Clone, Copy, Debug)]
@@ -33,7 +22,7 @@ pub struct ChannelSpeed {
     pub bytes_per_cycle: f64,
     pub read_latency: f64,
     pub write_latency: f64,
-    pub efficient_burst_bytes: u64,
+    pub efficient_burst_bytes: Bytes,
 }
 
 impl ChannelSpeed {
@@ -43,13 +32,13 @@ impl ChannelSpeed {
             bytes_per_cycle: memory.channel_gb_per_s * 1e3 / clock_mhz,
             read_latency: cycles(memory.read_latency_ns),
             write_latency: cycles(memory.write_latency_ns),
-            efficient_burst_bytes: memory.efficient_burst_bytes.into(),
+            efficient_burst_bytes: memory.efficient_burst_bytes,
         }
     }
 
     /// The cycles for which one bus word occupies the channel; less than one on a narrow bus.
     fn cycles_per_beat(&self, master: &Master) -> f64 {
-        f64::from(master.data_bytes()) / self.bytes_per_cycle
+        master.data_bytes().real() / self.bytes_per_cycle
     }
 }
 
@@ -73,7 +62,7 @@ pub struct Stages {
     /// The core's, or longer if its streams cannot keep up.
     latency: f64,
     free_running: bool,
-    bytes_per_job: u64,
+    bytes_per_job: Bytes,
 }
 
 fn largest(values: impl IntoIterator<Item = f64>) -> f64 {
@@ -92,17 +81,18 @@ fn on_busiest_master(movers: &[Mover<'_>], value: impl Fn(&Mover<'_>) -> f64) ->
 
 fn stage(movers: &[Mover<'_>], speed: ChannelSpeed) -> Stage {
     let beat_time = |mover: &Mover<'_>| speed.cycles_per_beat(mover.master).max(1.0);
-    let beyond_fifo = |mover: &Mover<'_>| mover.beats() - f64::from(mover.transfer.fifo_beats);
-    let refill =
-        |mover: &Mover<'_>| speed.read_latency + READ_TURNAROUND + burst_time(mover, speed);
-    let gearbox = largest(movers.iter().map(|mover| mover.cycles() as f64));
+    let beyond_fifo = |mover: &Mover<'_>| mover.beats() - mover.transfer.fifo_beats.real();
+    let refill = |mover: &Mover<'_>| {
+        speed.read_latency + read_channel::TURNAROUND.real() + burst_time(mover, speed)
+    };
+    let gearbox = largest(movers.iter().map(|mover| mover.cycles().real()));
     let mut stage = Stage {
         pace: gearbox.max(on_busiest_master(movers, |m| m.beats() * beat_time(m))),
         alone: gearbox.max(on_busiest_master(movers, |m| beyond_fifo(m).max(0.0) * beat_time(m))),
     };
     // A reader moves at most a FIFO of data in each round trip to the memory.
     for mover in movers.iter().filter(|mover| mover.flow.motion.reads_host()) {
-        let fills = mover.beats() / f64::from(mover.transfer.fifo_beats);
+        let fills = mover.beats() / mover.transfer.fifo_beats.real();
         stage.pace = stage.pace.max(fills * refill(mover));
         if fills > 1.0 {
             stage.alone = stage.alone.max(fills.floor() * refill(mover));
@@ -115,10 +105,11 @@ fn stage(movers: &[Mover<'_>], speed: ChannelSpeed) -> Stage {
 fn cipher_pace(movers: &[Mover<'_>], speed: ChannelSpeed) -> f64 {
     let turns = movers.iter().filter(|mover| mover.flow.is_protected()).map(|mover| {
         let per_beat = speed.cycles_per_beat(mover.master).max(1.0);
-        let refill =
-            speed.read_latency + READ_TURNAROUND + f64::from(mover.master.burst_beats) * per_beat;
+        let refill = speed.read_latency
+            + read_channel::TURNAROUND.real()
+            + mover.master.burst_beats.real() * per_beat;
         let waiting = if mover.flow.motion.reads_host() {
-            refill / f64::from(mover.transfer.fifo_beats)
+            refill / mover.transfer.fifo_beats.real()
         } else {
             0.0
         };
@@ -130,8 +121,8 @@ fn cipher_pace(movers: &[Mover<'_>], speed: ChannelSpeed) -> f64 {
 /// The cycles in which a mover gets through one burst.
 fn burst_time(mover: &Mover<'_>, speed: ChannelSpeed) -> f64 {
     let per_beat =
-        largest([mover.cycles() as f64 / mover.beats(), speed.cycles_per_beat(mover.master), 1.0]);
-    f64::from(mover.master.burst_beats) * per_beat
+        largest([mover.cycles().real() / mover.beats(), speed.cycles_per_beat(mover.master), 1.0]);
+    mover.master.burst_beats.real() * per_beat
 }
 
 impl Stages {
@@ -159,7 +150,7 @@ impl Stages {
                 m.beats() * speed.cycles_per_beat(m.master)
             })
             .max(cipher_pace(&each_job, speed)),
-            latency: ((work.latency + work.call_overhead) as f64 - f64::from(work.runs_freely))
+            latency: ((work.latency + work.call_overhead).real() - f64::from(work.runs_freely))
                 .max(streams - 1.0),
             free_running: work.runs_freely,
             bytes_per_job: each_job.iter().map(|mover| mover.transfer.job_bytes).sum(),
@@ -167,8 +158,7 @@ impl Stages {
     }
 
     pub fn timing(&self, cores: u32, buffer_sets: u32) -> Timing {
-        let hand_overs = LOAD_TO_START + DONE_TO_STORE + STORE_TO_LOAD;
-        let set_loop = self.load.alone + self.latency + self.store.alone + hand_overs;
+        let set_loop = self.load.alone + self.latency + self.store.alone + scheduler::ROUND.real();
         let cycles_per_job = largest([
             (self.latency + 1.0) / f64::from(cores),
             if self.free_running { 0.0 } else { set_loop / f64::from(buffer_sets) },
@@ -183,18 +173,20 @@ impl Stages {
     /// The cycle in which the last of `jobs` jobs leaves its set, when data first arrives at 0.
     fn last_store(&self, cores: usize, buffer_sets: usize, jobs: usize) -> f64 {
         if self.free_running {
-            return self.constants.pace + jobs as f64 * (self.latency + 1.0) + LOAD_TO_START;
+            return self.constants.pace
+                + jobs as f64 * (self.latency + 1.0)
+                + scheduler::LOAD_TO_START.real();
         }
         let (mut done_on, mut free_at) = (vec![0.0; cores], vec![0.0; buffer_sets]);
         let (mut loaded, mut stored) = (self.constants.pace.min(self.load.pace), 0.0);
         for job in 0..jobs {
             let (core, set) = (job % cores, job % buffer_sets);
             loaded = f64::max(loaded + self.load.pace, free_at[set] + self.load.alone);
-            let ready = loaded.max(self.constants.pace) + LOAD_TO_START;
+            let ready = loaded.max(self.constants.pace) + scheduler::LOAD_TO_START.real();
             done_on[core] = ready.max(done_on[core] + 1.0) + self.latency;
-            let storing = done_on[core] + DONE_TO_STORE;
+            let storing = done_on[core] + scheduler::GAP.real();
             stored = f64::max(stored + self.store.pace, storing + self.store.alone);
-            free_at[set] = stored + STORE_TO_LOAD;
+            free_at[set] = stored + scheduler::GAP.real();
         }
         stored
     }
@@ -207,21 +199,23 @@ pub fn run_cycles(
     movers: &[Mover<'_>],
     speed: ChannelSpeed,
     jobs: u64,
-) -> u64 {
+) -> Cycles {
     /// By this many jobs the steady state is long reached.
     const JOBS_STEPPED: u64 = 4096;
     let stages = Stages::new(workload, movers, speed);
-    let status = RUN_END + speed.write_latency;
+    let status = run_control::FROM_LAST_ROW.real() + speed.write_latency;
     if jobs == 0 {
-        return status as u64;
+        return Cycles(status as u64);
     }
     let readers = movers.iter().filter(|mover| mover.flow.motion.reads_host());
-    let first_data = largest(readers.map(|mover| {
-        f64::from(mover.transfer.job_bytes.ilog2()) + speed.read_latency + READ_TURNAROUND
-    }));
+    let trip = speed.read_latency + read_channel::TURNAROUND.real();
+    let first_data =
+        largest(readers.map(|mover| run_length::latency(mover.transfer.job_bytes).real() + trip));
+    // A run that reads nothing starts as soon as one whose length needs no multiplying.
+    let first_data = first_data.max(run_length::latency(Bytes(1)).real());
     let writers = movers.iter().filter(|mover| mover.flow.motion.writes_host());
     let last_burst = largest(writers.map(|mover| {
-        let beats = (mover.beats() * jobs as f64).min(mover.master.burst_beats.into());
+        let beats = (mover.beats() * jobs as f64).min(mover.master.burst_beats.real());
         beats * speed.cycles_per_beat(mover.master).max(1.0) + speed.write_latency
     }));
     let stepped = jobs.min(JOBS_STEPPED);
@@ -229,6 +223,7 @@ pub fn run_cycles(
         stages.last_store(design.cores as usize, design.buffer_sets as usize, stepped as usize)
             + (jobs - stepped) as f64 * design.timing.cycles_per_job;
     let waiting: f64 = movers.iter().map(|mover| records::delay(mover, jobs)).sum();
-    let work = (work + waiting).max(jobs as f64 * stages.channel_pace) + workload.fill as f64;
-    (RUN_START + first_data + work + last_burst + status).round() as u64
+    let work = (work + waiting).max(jobs as f64 * stages.channel_pace) + workload.fill.real();
+    Cycles((run_control::TO_FIRST_READ.real() + first_data + work + last_burst + status).round()
+        as u64)
 }

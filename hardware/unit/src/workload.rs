@@ -2,25 +2,29 @@
 
 use olympus_ir::plan::SizedKernel;
 use olympus_ir::system::{CoreSpec, Graph, Interface};
+use olympus_ir::{Bytes, Cycles};
 
 use super::call_steps;
 use super::streams::Tail;
+
+/// Larger units miss timing, so only a pin asks for more.
+pub const MOST_CORES: u32 = 16;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Workload<'a> {
     pub kernel: &'a Interface,
     /// The cycles that one copy spends on a job.
-    pub latency: u64,
+    pub latency: Cycles,
     /// The cycles that adapters add to each call.
-    pub call_overhead: u64,
+    pub call_overhead: Cycles,
     /// The cycles from a run's first input to its first output, beyond those of a job.
-    pub fill: u64,
+    pub fill: Cycles,
     /// No scheduler starts its jobs.
     pub runs_freely: bool,
     /// Zeros follow the last job of a run.
     pub is_flushed: bool,
     /// What it keeps behind the status record.
-    pub state_bytes: u64,
+    pub state_bytes: Bytes,
     /// The key of the system file that makes a job smaller.
     pub size_key: &'static str,
 }
@@ -43,10 +47,10 @@ impl<'a> Workload<'a> {
             kernel: spec,
             latency: spec.core.latency,
             call_overhead: call_steps::cycles(spec) + Tail::of(spec).cycles(),
-            fill: 0,
+            fill: Cycles(0),
             runs_freely: spec.core.runs_freely(),
             is_flushed: spec.is_flushed(),
-            state_bytes: 0,
+            state_bytes: Bytes(0),
             size_key: "height",
         }
     }
@@ -55,12 +59,12 @@ impl<'a> Workload<'a> {
     pub fn of_buffers(graph: &'a Graph) -> Self {
         Self {
             kernel: graph,
-            latency: 0,
-            call_overhead: 0,
-            fill: 0,
+            latency: Cycles(0),
+            call_overhead: Cycles(0),
+            fill: Cycles(0),
             runs_freely: true,
             is_flushed: false,
-            state_bytes: 0,
+            state_bytes: Bytes(0),
             size_key: "batch",
         }
     }

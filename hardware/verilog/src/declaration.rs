@@ -2,9 +2,15 @@
 
 use olympus_netlist::names::is_verilog_keyword;
 
-use super::Direction;
 use super::cursor::{Cursor, split};
 use super::lex::Token;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    Input,
+    Output,
+    Inout,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {

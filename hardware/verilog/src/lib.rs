@@ -37,13 +37,14 @@ use std::sync::Arc;
 use olympus_ir::{Diagnostic, Diagnostics, Source, Span};
 
 pub use self::copies::Copied;
+pub use self::declaration::Direction;
 use self::expanded::Expanded;
 pub use self::hierarchy::{MemoryFile, Missing};
 use self::lex::Token;
 use self::library::Library;
 pub use self::memories::{Memory, Style};
 use self::module::Module;
-pub use self::ports::{Direction, Port};
+pub use self::ports::Port;
 pub use self::preprocess::{Includes, View};
 pub use self::rename::{with_loads, with_prefix, with_strings};
 

@@ -4,19 +4,12 @@ use std::collections::{HashMap, HashSet};
 
 use olympus_ir::{Diagnostic, Diagnostics, Span};
 
-use super::declaration::{self, Class, Declaration};
+use super::declaration::{self, Class, Declaration, Direction};
 use super::expression::not_constant;
 use super::lex::Token;
 use super::library::Library;
 use super::module::Module;
 use super::scope::{Overrides, Scope, World};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Direction {
-    Input,
-    Output,
-    Inout,
-}
 
 #[derive(Clone, Debug)]
 pub struct Port {

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use olympus_ir::plan::cluster::{Cluster, Link, Segment};
 use olympus_ir::plan::{Channel, KernelPlan, Plan, SizedKernel, Unit};
-use olympus_ir::registers;
 use olympus_ir::system::BATCH_HEADER;
+use olympus_ir::{Bytes, registers};
 
 use super::parameter::Parameter;
 
@@ -26,7 +26,7 @@ pub struct SystemDescription<'a> {
 
 pub struct Bank {
     pub name: String,
-    pub bytes: u64,
+    pub bytes: Bytes,
 }
 
 pub struct KernelDescription<'a> {
@@ -59,7 +59,7 @@ pub struct UnitDescription<'a> {
     pub masters: Vec<MasterDescription>,
     pub master_of_parameter: Vec<usize>,
     pub segments: Vec<SegmentDescription>,
-    pub state_bytes: u64,
+    pub state_bytes: Bytes,
 }
 
 pub struct SegmentDescription {
@@ -67,18 +67,18 @@ pub struct SegmentDescription {
     /// On a network.
     pub window: u32,
     pub offsets: Vec<u32>,
-    pub state_bytes: u64,
+    pub state_bytes: Bytes,
 }
 
 #[derive(Clone)]
 pub struct MasterDescription {
     /// Its place in [`SystemDescription::banks`].
     pub bank: usize,
-    pub word_bytes: u32,
+    pub word_bytes: Bytes,
 }
 
 /// More than a host has, so that only its allocator says no.
-const HOST_BYTES: u64 = 1 << 48;
+const HOST_BYTES: Bytes = Bytes(1 << 48);
 
 impl<'a> SystemDescription<'a> {
     pub fn new(plan: &'a Plan) -> Self {
@@ -107,7 +107,9 @@ impl<'a> SystemDescription<'a> {
         {
             for (unit, described) in described.units.iter_mut().enumerate() {
                 described.segments = segments(plan, kernel, unit);
-                described.state_bytes *= u64::from(described.segments.len() == 1);
+                if described.segments.len() > 1 {
+                    described.state_bytes = Bytes(0);
+                }
             }
         }
         plan.cards().into_iter().for_each(|cluster| system.spread(cluster));
@@ -125,16 +127,16 @@ impl<'a> SystemDescription<'a> {
                     let own = &self.cards[alone.node].kernels[alone.kernel].units[alone.unit];
                     unit.masters.clone_from(&own.masters);
                 } else {
-                    unit.masters = vec![MasterDescription { bank: 0, word_bytes: 1 }];
+                    unit.masters = vec![MasterDescription { bank: 0, word_bytes: Bytes(1) }];
                     unit.master_of_parameter.fill(0);
-                    unit.state_bytes = 0;
+                    unit.state_bytes = Bytes(0);
                     kernel.parameters.iter_mut().for_each(|parameter| parameter.key = None);
                 }
                 let describe = |&place| SegmentDescription {
                     place,
                     window: 0,
                     offsets: Vec::new(),
-                    state_bytes: 0,
+                    state_bytes: Bytes(0),
                 };
                 unit.segments = segments.iter().map(describe).collect();
             }

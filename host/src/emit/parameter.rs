@@ -5,7 +5,7 @@ use olympus_ir::element::Number;
 use olympus_ir::plan::Transfer;
 use olympus_ir::registers::{self, ArgumentKind};
 use olympus_ir::system::{Chain, HostBuffer, Interface, Protection, Role, Scalar};
-use olympus_ir::{Element, ElementType, names};
+use olympus_ir::{Bits, Element, ElementType, names};
 
 type Range = (Number, Number);
 
@@ -22,7 +22,7 @@ pub struct Parameter {
     /// The next parameter holds the length of each of its jobs.
     pub counted: bool,
     /// The bits of an element on the card, if fewer than in host memory.
-    pub dense_bits: Option<u32>,
+    pub dense_bits: Option<Bits>,
     pub key: Option<FirstKey>,
     /// The driver refuses values outside this.
     pub legal: Option<Range>,
@@ -61,7 +61,7 @@ impl Parameter {
             let unplaced = match register.kind {
                 ArgumentKind::Buffer(index) => {
                     let (buffer, bits) = (&buffers[index], transfers[index].slot_bits);
-                    let dense_bits = (bits < 8 * buffer.element.bytes()).then_some(bits);
+                    let dense_bits = (bits < Bits(8 * buffer.element.bytes())).then_some(bits);
                     Self { dense_bits, key: key_of(index), ..Self::buffer(kernel, buffer) }
                 }
                 ArgumentKind::Scalar(index) => Self::scalar(&kernel.scalars[index]),

@@ -3,7 +3,7 @@
 use olympus_netlist::Direction::{self, Input, Output};
 
 use super::UnitDesign;
-use crate::registers;
+use crate::{Bits, registers};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BusKind {
@@ -82,7 +82,7 @@ impl BusInterface {
     }
 
     /// An AXI4 master with addresses of 64 bits.
-    pub fn master(name: &str, index: usize, bits: u32) -> Self {
+    pub fn master(name: &str, index: usize, Bits(bits): Bits) -> Self {
         let channels = [
             ("AW", Output, &BURST_FIELDS[..]),
             ("W", Output, &[("DATA", bits), ("STRB", bits / 8), ("LAST", 1)]),

@@ -14,9 +14,6 @@ pub const MOST_LINK_ENDS: usize = 15;
 /// In window 0, read-only: which node of its cluster a Role was built as.
 pub const NODE_NUMBER: u32 = 0x808;
 
-/// From a frame's first element going in to its coming out: filling, sending, the network, receiving.
-pub const LINK_LATENCY_CYCLES: u64 = 850;
-
 const FRAME_BYTES: u64 = 1024;
 /// The size of a header, of a tag and of an acknowledgement.
 const BEAT_BYTES: u64 = 16;

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::Bytes;
 use crate::plan::Pipeline;
 use crate::system::{Dispatch, Gather, Graph, Node};
 
@@ -29,7 +30,7 @@ pub fn rows(pipeline: &Graph) -> Vec<Vec<String>> {
         let size = format!("{} x {} bits", connection.depth, connection.element.width);
         vec!["FIFO".into(), format!("{from} -> {to}: {size}; a job has up to {}", connection.most)]
     });
-    let state = Some(pipeline.state_bytes()).filter(|&bytes| bytes > 0);
+    let state = Some(pipeline.state_bytes()).filter(|&bytes| bytes > Bytes(0));
     let state =
         state.map(|bytes| vec!["state".into(), format!("{bytes} bytes of external memory")]);
     nodes.chain(connections).chain(state).collect()

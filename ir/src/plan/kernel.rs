@@ -7,7 +7,7 @@ use olympus_netlist::Direction;
 
 use super::UnitDesign;
 use crate::system::{Connection, Core, CoreSpec, FloatIp, Graph, Interface, Node, System};
-use crate::{OutputFile, Resources};
+use crate::{Bytes, Cycles, OutputFile, Resources};
 
 #[derive(Clone, Debug)]
 pub enum SizedKernel {
@@ -27,9 +27,9 @@ pub struct Pipeline {
     /// Of all replicas and FIFOs.
     pub cost: Resources,
     /// The cycles from job to job.
-    pub pace: u64,
+    pub pace: Cycles,
     /// The cycles that an element takes from end to end.
-    pub fill: u64,
+    pub fill: Cycles,
 }
 
 impl Pipeline {
@@ -65,7 +65,7 @@ impl SizedKernel {
     }
 
     /// The cycles that one copy spends on a job at worst.
-    pub fn job_cycles(&self) -> u64 {
+    pub fn job_cycles(&self) -> Cycles {
         match self {
             Self::Core(spec) => spec.core.latency,
             Self::Pipeline(pipeline) => pipeline.pace,
@@ -82,9 +82,9 @@ impl SizedKernel {
     }
 
     /// What a unit keeps behind its status record.
-    pub fn state_bytes(&self) -> u64 {
+    pub fn state_bytes(&self) -> Bytes {
         match self {
-            Self::Core(_) => 0,
+            Self::Core(_) => Bytes(0),
             Self::Pipeline(pipeline) => pipeline.graph.state_bytes(),
         }
     }

@@ -23,7 +23,7 @@ pub fn gb_per_s(plan: &Plan, memory: usize) -> f64 {
     });
     units
         .filter(|(_, design)| design.memory == memory)
-        .fold(0.0, |sum, (rate, design)| sum + rate * design.timing.bytes_per_job as f64 / 1e9)
+        .fold(0.0, |sum, (rate, design)| sum + rate * design.timing.bytes_per_job.real() / 1e9)
 }
 
 /// What the arrays take on the chip, apart from the cores' own memories and the FIFOs.

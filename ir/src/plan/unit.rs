@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::Resources;
 use crate::board::Board;
 use crate::memory::BankPlan;
+use crate::{Bits, Bytes, Resources, Words};
 
 #[derive(Clone, Debug)]
 pub struct UnitDesign {
@@ -39,9 +39,9 @@ impl UnitDesign {
 pub struct Master {
     /// The interface's name, such as `m_axi_gmem0`.
     pub name: String,
-    pub data_bits: u32,
+    pub data_bits: Bits,
     /// The longest burst, a power of two. Bursts are aligned to it, so none crosses 4 KiB.
-    pub burst_beats: u32,
+    pub burst_beats: Words,
     /// The most bursts in flight in each direction.
     pub outstanding: u32,
     /// Its data and responses pass through registers, since the memory may be in another SLR.
@@ -49,13 +49,13 @@ pub struct Master {
 }
 
 impl Master {
-    pub fn data_bytes(&self) -> u32 {
-        self.data_bits / 8
+    pub fn data_bytes(&self) -> Bytes {
+        self.data_bits.bytes()
     }
 
     /// Its wires that are not constant: data both ways, strobes, two addresses and handshakes.
     pub fn wires(&self) -> u32 {
-        2 * self.data_bits + self.data_bytes() + 2 * (64 + 8) + 16
+        (self.data_bits * 2 + self.data_bits / 8).get() + 2 * (64 + 8) + 16
     }
 }
 
@@ -67,11 +67,11 @@ pub struct Transfer {
     /// Elements moved to or from on-chip memory in a cycle; a power of two.
     pub lanes: u32,
     /// The depth of its FIFO in each direction, in bus words; a power of two.
-    pub fifo_beats: u32,
+    pub fifo_beats: Words,
     /// The bits that an element takes in the card's memory. Fewer than on the host when dense.
-    pub slot_bits: u32,
+    pub slot_bits: Bits,
     /// What one job, or all of a constant, takes there.
-    pub job_bytes: u64,
+    pub job_bytes: Bytes,
 }
 
 /// The on-chip memories of a unit. Their arrays carry the kernel's names.
@@ -100,5 +100,5 @@ pub struct Timing {
     /// Between jobs, in the steady state.
     pub cycles_per_job: f64,
     /// Moved over all masters for each job.
-    pub bytes_per_job: u64,
+    pub bytes_per_job: Bytes,
 }

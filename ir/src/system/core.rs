@@ -1,7 +1,7 @@
 //! The user's compute module.
 
 use super::{Bus, FloatIp, Slave};
-use crate::{OutputFile, Resources, Span};
+use crate::{Cycles, OutputFile, Resources, Span};
 
 /// A port of the core's top module.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,7 +55,7 @@ pub struct Core {
     pub unused_outputs: Vec<Pin>,
     pub resources: Resources,
     /// The cycle of `ap_done` at worst, where cycle 0 is the first with `ap_start` high.
-    pub latency: u64,
+    pub latency: Cycles,
     /// What the HLS tool was aiming at, if the core has a report.
     pub synthesis: Option<Synthesis>,
 }

@@ -3,11 +3,12 @@
 //! It lies behind the status record, in the same allocation, so a unit needs no further pointer. Each
 //! replica has its own copy of each array.
 
+use super::SLOT_ALIGNMENT;
 use super::{Array, CoreSpec, Graph, Role};
-use crate::registers::STATUS_BYTES;
+use crate::Bytes;
 
 /// A copy starts on a multiple of this, as every bus word does.
-const COPY_ALIGNMENT: u64 = STATUS_BYTES as u64;
+const COPY_ALIGNMENT: u64 = SLOT_ALIGNMENT as u64;
 /// All state together is a multiple of this.
 pub const STATE_PAGE_BYTES: u64 = 4096;
 
@@ -31,10 +32,10 @@ impl CoreSpec {
 
 impl Graph {
     /// What a unit keeps behind its status record.
-    pub fn state_bytes(&self) -> u64 {
+    pub fn state_bytes(&self) -> Bytes {
         let each = self.nodes.iter().flat_map(|node| {
             node.kernel.external_arrays().map(|array| array.copy_bytes() * u64::from(node.replicas))
         });
-        each.sum::<u64>().next_multiple_of(STATE_PAGE_BYTES)
+        Bytes(each.sum::<u64>().next_multiple_of(STATE_PAGE_BYTES))
     }
 }

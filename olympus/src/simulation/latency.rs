@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use olympus_ir::system::{CoreSpec, Kernel};
-use olympus_ir::{Diagnostic, Diagnostics};
+use olympus_ir::{Cycles, Diagnostic, Diagnostics};
 use olympus_schema::marks::Gaps;
 
 use super::SimOptions;
@@ -42,7 +42,7 @@ pub fn read_and_measure(
             && draft.lacks_latency(spec)
         {
             let cycles = measure(spec)?;
-            spec.core.latency = cycles;
+            spec.core.latency = Cycles(cycles);
             let message =
                 format!("`{}` is planned with a measured latency of {cycles} cycles", spec.name);
             let note = Diagnostic::note("measured-latency", message)

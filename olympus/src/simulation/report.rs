@@ -126,6 +126,7 @@ impl KernelFindings<'_> {
             unit.jobs,
             &unit.addresses,
         )
+        .get()
     }
 
     /// Simulated and predicted, for the slowest unit, since they run side by side.
@@ -135,7 +136,7 @@ impl KernelFindings<'_> {
     }
 
     fn warnings(&self, arguments: &SimOptions) -> Vec<Diagnostic> {
-        let (name, declared) = (&self.kernel.name, self.kernel.job_cycles());
+        let (name, declared) = (&self.kernel.name, self.kernel.job_cycles().get());
         let slow =
             self.verdict.measured_latency.filter(|&measured| measured > declared).map(|measured| {
                 Diagnostic::warning("latency", format!("a job of `{name}` took {measured} cycles"))
@@ -173,7 +174,7 @@ impl KernelFindings<'_> {
             ]
         });
         let latency = self.verdict.measured_latency.map(|measured| {
-            let declared = grouped(self.kernel.job_cycles());
+            let declared = grouped(self.kernel.job_cycles().get());
             vec!["latency".into(), format!("{} measured, {declared} declared", grouped(measured))]
         });
         let rows: Vec<_> =

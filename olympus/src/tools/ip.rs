@@ -53,7 +53,7 @@ fn listing(kernels: &[Described]) -> String {
     for Described { name, description, kernel, .. } in kernels {
         let mut row = vec![name.clone()];
         row.extend(Resource::ALL.map(|resource| grouped(kernel.core.resources[resource])));
-        row.extend([grouped(kernel.core.latency), description.clone()]);
+        row.extend([grouped(kernel.core.latency.get()), description.clone()]);
         rows.push(row);
     }
     table("", &rows)
@@ -72,7 +72,7 @@ fn page(described: &Described) -> String {
         page.trim_end(),
         table("", &rows),
         resources.join(", "),
-        grouped(core.latency)
+        grouped(core.latency.get())
     )
 }
 

@@ -57,13 +57,13 @@ impl Core {
     fn run_job(&mut self, kernel: &CoreSpec) -> Vec<Vec<u64>> {
         let mut accesses = vec![Vec::new(); kernel.arrays.len()];
         self.set("ap_start", 1);
-        for cycle in 0..=kernel.core.latency {
+        for cycle in 0..=kernel.core.latency.get() {
             for (array, cycles) in kernel.arrays.iter().zip(&mut accesses) {
                 if array.ports.iter().any(|port| self.is_high(&port.enable)) {
                     cycles.push(cycle);
                 }
             }
-            let last = cycle == kernel.core.latency;
+            let last = cycle == kernel.core.latency.get();
             let control = ["ap_done", "ap_ready", "ap_idle"].map(|port| self.is_high(port));
             assert_eq!(control, [last, last, false], "done, ready and idle in cycle {cycle}");
             self.tick();

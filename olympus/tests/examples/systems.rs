@@ -16,7 +16,7 @@ fn simulate(scratch: &Scratch, example: &str, options: &str) {
     arguments.extend(options.split_whitespace());
     let outcome = scratch.olympus(&arguments).succeeds();
     assert!(!outcome.stderr.contains("warning"), "{}", outcome.stderr);
-    let latency = crate::kernel(example).core.latency;
+    let latency = crate::kernel(example).core.latency.get();
     assert_eq!(outcome.json()["kernels"][0]["measured_latency"], latency);
 }
 

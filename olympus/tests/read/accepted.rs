@@ -1,9 +1,9 @@
 //! What a good system file turns into.
 
-use olympus_ir::OutputFile;
 use olympus_ir::element::Number;
 use olympus_ir::memory::Access;
 use olympus_ir::system::{CoreSpec, Pin, ScalarScope};
+use olympus_ir::{Cycles, OutputFile};
 
 use crate::{CORE, Project, SYSTEM};
 
@@ -145,8 +145,8 @@ fn two_kernels_share_identical_files() {
 fn the_system_file_overrides_the_report_key_by_key() {
     let core = Project::new().with_report().key("resources: {lut: 7, uram: 1}").kernel().core;
     let expected = olympus_ir::Resources { lut: 7, ff: 61, dsp: 3, bram18: 0, uram: 1 };
-    assert_eq!((core.resources, core.latency), (expected, 106));
-    assert_eq!(Project::new().key("report: csynth.xml").kernel().core.latency, 20);
+    assert_eq!((core.resources, core.latency), (expected, Cycles(106)));
+    assert_eq!(Project::new().key("report: csynth.xml").kernel().core.latency, Cycles(20));
 }
 
 #[test]

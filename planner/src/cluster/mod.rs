@@ -66,7 +66,9 @@ pub fn divide(
             |link: &&Link| !medium.is_host() && link.ends.iter().any(|end| end.node == node);
         let mut setting = setting.clone();
         let end = olympus_platforms::of(board).link_end_cost();
-        let cost = |link: &Link| end + olympus_unit::CIPHER_COST * link.is_protected().into();
+        let cost = |link: &Link| {
+            end + olympus_ip_library::figures::vault::CIPHER * link.is_protected().into()
+        };
         setting.board.fixed_cost += links.iter().filter(is_own).map(cost).sum();
         Share { system: System { cluster: None, ..whole.with_kernels(kernels) }, setting }
     });

@@ -103,8 +103,8 @@ impl<'a> Load<'a> {
         let mut load = self.clone();
         load.kernels[kernel] = spanning(graph, before.designs.clone());
         let partition = partition::solve(&load.problem(true))?;
-        let pace = load.kernels[kernel].job_cycles() as f64 * partition.overload;
-        (pace < 0.999 * (before.pace as f64 * overload)).then_some((load, partition))
+        let pace = load.kernels[kernel].job_cycles().real() * partition.overload;
+        (pace < 0.999 * (before.pace.real() * overload)).then_some((load, partition))
     }
 
     fn problem(&self, keeps_secrets: bool) -> Problem {
@@ -117,7 +117,7 @@ impl<'a> Load<'a> {
                 continue;
             };
             pipelines.push(group);
-            let (pipeline, first, pace) = (&whole.graph, vertices.len(), whole.pace as f64);
+            let (pipeline, first, pace) = (&whole.graph, vertices.len(), whole.pace.real());
             vertices.extend(pipeline.nodes.iter().enumerate().map(|(member, node)| {
                 let alone =
                     split::members(pipeline, &[member], self.medium, |_| Default::default());
@@ -166,7 +166,7 @@ impl<'a> Load<'a> {
             } else {
                 olympus_platforms::of(self.board).link_end_cost()
             },
-            cipher_cost: olympus_unit::CIPHER_COST,
+            cipher_cost: olympus_ip_library::figures::vault::CIPHER,
         }
     }
 

@@ -17,7 +17,7 @@ pub fn timeout(kernel: &CoreSpec, job: u64, cycles: u64) -> Diagnostic {
     let message =
         format!("the bare core of `{name}` timed out: job {job} is not done after {cycles} cycles");
     Diagnostic::error("core-timeout", message)
-        .at(&kernel.span, format!("its declared latency is {}", kernel.core.latency))
+        .at(&kernel.span, format!("its declared latency is {}", kernel.core.latency.get()))
         .help(STIMULUS)
         .help(SUITABLE_DATA)
         .help("if a job does take longer, raise `--max-cycles`")

@@ -67,7 +67,7 @@ impl<'a> Flow<'a> {
         max_cycles: u64,
     ) -> Result<(Run, bool), Diagnostic> {
         let (kernel, count) = (self.bare.kernel, self.jobs.end - self.jobs.start);
-        let patience = kernel.core.latency.saturating_add(QUIET_CYCLES).min(max_cycles / 2);
+        let patience = kernel.core.latency.get().saturating_add(QUIET_CYCLES).min(max_cycles / 2);
         let (mut finished, mut in_job, mut quiet, mut filling) = (0, 0, 0, false);
         let mut intervals = Vec::new();
         while finished < count {

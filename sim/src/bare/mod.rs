@@ -22,7 +22,7 @@ mod undefined;
 
 use std::path::Path;
 
-use olympus_ir::system::CoreSpec;
+use olympus_ir::system::{CoreSpec, Interface};
 use olympus_ir::{Diagnostic, OutputFile};
 use verilator_sys::{Design, File, Model};
 
@@ -103,7 +103,7 @@ impl<'a> BareCore<'a> {
     ) -> Result<(), Diagnostic> {
         let core = Self::of(kernel, &Design { waves: true, ..design(kernel) }, cache)
             .map_err(|error| fault::stopped(kernel, None, &error))?;
-        let max_cycles = kernel.core.latency.saturating_mul(10).max(100_000);
+        let max_cycles = kernel.core.latency.get().saturating_mul(10).max(100_000);
         let _fault_is_in_the_waves =
             Bench::new(&core, max_cycles, Some(file))?.run(batch, 0..batch.jobs, &mut ());
         Ok(())
@@ -119,5 +119,16 @@ fn design(kernel: &CoreSpec) -> Design {
         data_files: files(&core.data_files),
         registers: true,
         ..Design::new(&core.top, files(&[&*core.models, &*core.sources].concat()))
+    }
+}
+
+/// Why the core of `kernel` could not be compiled.
+pub fn uncompiled(kernel: &Interface, error: &verilator_sys::Error) -> Diagnostic {
+    let diagnostic = Diagnostic::error("cannot-simulate", error.to_string());
+    match error {
+        verilator_sys::Error::Rejected { .. } => diagnostic
+            .at(&kernel.span, "the core of this kernel")
+            .help("correct the Verilog, or add to `sources` the files of any missing module"),
+        _ => diagnostic,
     }
 }

@@ -35,7 +35,7 @@ impl<'a> Reference<'a> {
         sharing: bool,
         max_cycles: Option<u64>,
     ) -> Result<Self, Diagnostic> {
-        let generous = core.kernel.core.latency.saturating_mul(20).max(10_000_000);
+        let generous = core.kernel.core.latency.get().saturating_mul(20).max(10_000_000);
         let mut observers = (
             sharing.then(|| SharingChecker::new(core.kernel)),
             (Collisions::new(core.kernel, &[]), Overreads::new(core.kernel)),

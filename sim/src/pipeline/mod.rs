@@ -19,10 +19,9 @@ use olympus_ir::{Diagnostic, Diagnostics};
 
 use self::lanes::Lanes;
 use self::replica::Replica;
-use crate::bare::{BareCore, Segment};
+use crate::bare::{BareCore, Segment, uncompiled};
 use crate::data::clean_spare_bits;
 use crate::system::Batch;
-use crate::verify::uncompiled;
 
 /// The compiled members of a pipeline.
 #[derive(Debug)]
@@ -199,7 +198,7 @@ impl PipelineRun<'_> {
     }
 
     fn report(&mut self, node: &Node, mut findings: Diagnostics, measured: u64) {
-        let (kernel, declared) = (&node.kernel, node.kernel.core.latency);
+        let (kernel, declared) = (&node.kernel, node.kernel.core.latency.get());
         // Replicas find the same things.
         let mut codes = Vec::new();
         findings.0.retain(|finding| {

@@ -36,7 +36,7 @@ impl Replica<'_> {
     fn patience(&self) -> u64 {
         // A begin or an end phase may visit every word of the state.
         let words: u64 = self.node.kernel.arrays.iter().map(|array| array.height).sum();
-        let latency = self.node.kernel.core.latency;
+        let latency = self.node.kernel.core.latency.get();
         self.max_cycles.unwrap_or(latency.saturating_add(words).saturating_mul(20).max(PATIENCE))
     }
 
@@ -154,6 +154,11 @@ impl Replica<'_> {
 
     fn search(&self) -> StateSearch<'_> {
         let is_operator = self.node.operator.is_some();
-        StateSearch::new(self.core, is_operator, self.node.kernel.core.latency, self.patience())
+        StateSearch::new(
+            self.core,
+            is_operator,
+            self.node.kernel.core.latency.get(),
+            self.patience(),
+        )
     }
 }

@@ -1,11 +1,10 @@
 //! Folders named by the hash of what they were built from, shared safely between processes.
 
-use std::hash::{Hash, Hasher};
+use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use sha2::{Digest, Sha256};
-
+use crate::hash::ContentHasher;
 use crate::{Error, seal};
 
 #[derive(Clone, Debug)]
@@ -59,35 +58,5 @@ fn remove(path: &Path) -> io::Result<()> {
         Ok(about) if about.is_dir() => fs::remove_dir_all(path),
         Ok(_) => fs::remove_file(path),
         Err(_) => Ok(()),
-    }
-}
-
-#[derive(Default)]
-pub struct ContentHasher(Sha256);
-
-impl ContentHasher {
-    pub fn name(self) -> String {
-        self.0.finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect()
-    }
-}
-
-impl Hasher for ContentHasher {
-    fn write(&mut self, bytes: &[u8]) {
-        self.0.update(bytes);
-    }
-
-    fn finish(&self) -> u64 {
-        self.0.clone().finalize()[..8].iter().fold(0, |hash, &byte| hash << 8 | u64::from(byte))
-    }
-}
-
-impl io::Write for ContentHasher {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.update(bytes);
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
     }
 }

@@ -7,7 +7,7 @@ use std::io::{self, Read};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use crate::cache::ContentHasher;
+use crate::hash::ContentHasher;
 
 /// Holds a digest, and then the path of each file that it covers, with a zero byte between them.
 pub const FILE_NAME: &str = "seal";

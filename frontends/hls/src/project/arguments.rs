@@ -6,7 +6,7 @@ use olympus_ir::{Diagnostic, ElementType, Source};
 use roxmltree::Node;
 
 use super::Flow;
-use crate::report::table::tables;
+use crate::table::tables;
 use crate::xml;
 
 /// The name of the function's result among its arguments.

@@ -2,7 +2,7 @@
 
 use olympus_ir::Resources;
 
-use crate::report::period_ns;
+use crate::period::period_ns;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Banner {

@@ -6,7 +6,8 @@ use olympus_ir::{Diagnostic, ElementType, Source};
 use roxmltree::Node;
 
 use super::datatypes;
-use crate::report::{Entry, Report, element, period_ns, start_of};
+use crate::period::period_ns;
+use crate::report::{Entry, Report, element, start_of};
 use crate::xml::{self, all, text};
 
 #[derive(Clone, Debug)]

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use olympus_ir::{Diagnostic, Resource, Resources, Source};
 use roxmltree::Node;
 
-use super::{Entry, Report, period_ns, start_of};
+use super::{Entry, Report, start_of};
+use crate::period::period_ns;
 use crate::project::bambu_option;
 use crate::xml;
 

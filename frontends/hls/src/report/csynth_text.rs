@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use olympus_ir::{Diagnostic, Resources, Source};
 
-use super::table::{Table, field, located, tables};
-use super::{Entry, Report, hls_resources, period_ns, unreadable};
+use super::{Entry, Report, hls_resources, unreadable};
+use crate::period::period_ns;
+use crate::table::{Table, field, located, tables};
 
 type Figures<'a> = (Entry<&'a str>, Result<Resources, Diagnostic>);
 

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use olympus_ir::{Diagnostic, Source};
 use roxmltree::Node;
 
-use super::{Report, element, hls_resources, period_ns, start_of, unreadable};
+use super::{Report, element, hls_resources, start_of, unreadable};
+use crate::period::period_ns;
 use crate::xml;
 
 const AREA: &str = "AreaEstimates/Resources";

@@ -3,7 +3,6 @@
 mod bambu;
 mod csynth_text;
 mod csynth_xml;
-pub(crate) mod table;
 mod utilization;
 
 use std::sync::Arc;
@@ -14,12 +13,7 @@ use roxmltree::Node;
 use crate::project::Component;
 use crate::xml;
 
-/// A figure, with the place that holds it.
-#[derive(Clone, Debug)]
-pub struct Entry<T> {
-    pub value: T,
-    pub span: Span,
-}
+pub use crate::table::Entry;
 
 /// Each format gives some of these.
 #[derive(Clone, Debug, Default)]
@@ -108,10 +102,6 @@ fn hls_resources<'a>(
         }
     }
     Ok(resources)
-}
-
-pub(crate) fn period_ns(text: &str) -> Option<f64> {
-    text.trim_end_matches("ns").trim().parse().ok().filter(|ns: &f64| ns.is_normal() && *ns > 0.0)
 }
 
 fn unreadable(span: &Span, why: &str) -> Diagnostic {

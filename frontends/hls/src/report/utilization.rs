@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use olympus_ir::{Diagnostic, Resource, Resources, Source};
 
-use super::table::{field, located, tables};
 use super::{Entry, Report, unreadable};
+use crate::table::{field, located, tables};
 
 pub fn parse(source: &Arc<Source>) -> Result<Report, Diagnostic> {
     let tables = tables(&source.text);

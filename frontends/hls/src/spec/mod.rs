@@ -31,8 +31,8 @@ mod uneven;
 mod values;
 mod windows;
 
-use olympus_ir::Diagnostic;
 use olympus_ir::system::{Core, CoreSpec, Interface, Shapes};
+use olympus_ir::{Cycles, Diagnostic};
 use olympus_schema::{Context, KernelEntry, Text, check_arguments, limits, names, unsupported};
 use olympus_verilog::Direction;
 
@@ -102,7 +102,7 @@ pub fn read(cx: &Context, entry: &KernelEntry, copies: &mut Copies) -> Option<Co
         tied_inputs: spare_pins(Direction::Input),
         unused_outputs: spare_pins(Direction::Output),
         resources: inner_ram::counted(cx, entry, figures.resources, &outline.memories),
-        latency: figures.latency,
+        latency: Cycles(figures.latency),
         synthesis: figures.synthesis,
     };
     let (name, span) = (name?, cx.span(&entry.name));

@@ -4,7 +4,7 @@
 //! be stopped by one path while the join waits for the other. With room for a whole job on each
 //! connection of the loop, the oldest job never meets a full FIFO there, so it always ends.
 
-use olympus_ip_library::fifo::{USUAL_DEPTH, holding};
+use olympus_ip_library::figures::stream::fifo::{USUAL_DEPTH, holding};
 use olympus_ir::Diagnostic;
 use olympus_ir::system::Graph;
 

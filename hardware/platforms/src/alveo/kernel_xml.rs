@@ -25,7 +25,7 @@ fn port(interface: &Interface) -> Option<Element> {
     let (mode, range, data_bits) = match &interface.protocol {
         Protocol::AxiLiteSlave(map) => ("slave", map.bytes, RegisterMap::DATA_BITS),
         Protocol::AxiMaster(master) => {
-            ("master", u64::MAX >> (64 - master.address_bits), master.data_bits)
+            ("master", u64::MAX >> (64 - master.address_bits.get()), master.data_bits.get())
         }
         Protocol::Clock | Protocol::ResetLow | Protocol::Interrupt | Protocol::InterruptPulse => {
             return None;

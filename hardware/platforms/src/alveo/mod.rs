@@ -5,11 +5,11 @@ mod scripts;
 mod short_names;
 
 use olympus_boards::Limits;
-use olympus_ir::OutputFile;
 use olympus_ir::board::{Board, Shell};
 use olympus_ir::component::Component;
 use olympus_ir::plan::shell::ShellTop;
 use olympus_ir::plan::{KernelPlan, Plan, SizedKernel};
+use olympus_ir::{Bits, OutputFile};
 use olympus_netlist::Module;
 
 use crate::platform::{Platform, driver_files};
@@ -23,7 +23,12 @@ impl Platform for Alveo {
     }
 
     fn shell(&self, _: &str) -> Shell {
-        Shell { backend: "xrt".into(), address_bits: 64, uses_vitis: true, ..Shell::default() }
+        Shell {
+            backend: "xrt".into(),
+            address_bits: Bits(64),
+            uses_vitis: true,
+            ..Shell::default()
+        }
     }
 
     fn limits(&self, _: &str) -> Option<Limits> {

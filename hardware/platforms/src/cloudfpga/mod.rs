@@ -5,11 +5,12 @@ mod role;
 mod scripts;
 
 use olympus_boards::Limits;
+use olympus_ip_library::figures::network::{bridge, link};
 use olympus_ir::board::{Board, Shell};
 use olympus_ir::component::Component;
 use olympus_ir::plan::Plan;
 use olympus_ir::plan::shell::ShellTop;
-use olympus_ir::{Diagnostic, OutputFile, Resources};
+use olympus_ir::{Bits, Diagnostic, OutputFile, Resources};
 use olympus_netlist::Module;
 
 use crate::platform::{Platform, driver_files};
@@ -24,7 +25,12 @@ impl Platform for CloudFpga {
     }
 
     fn shell(&self, _: &str) -> Shell {
-        Shell { backend: "udp".into(), address_bits: 64, is_networked: true, ..Shell::default() }
+        Shell {
+            backend: "udp".into(),
+            address_bits: Bits(64),
+            is_networked: true,
+            ..Shell::default()
+        }
     }
 
     fn limits(&self, _: &str) -> Option<Limits> {
@@ -47,11 +53,11 @@ impl Platform for CloudFpga {
     }
 
     fn charged(&self, board: Board) -> Board {
-        charged(board, role::COST)
+        charged(board, bridge::COST)
     }
 
     fn link_end_cost(&self) -> Resources {
-        role::LINK_END_COST
+        link::END_COST
     }
 
     fn outline(&self, plan: &Plan) -> Option<ShellTop> {

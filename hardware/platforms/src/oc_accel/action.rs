@@ -1,6 +1,5 @@
 //! `action_wrapper`, the module that OC-Accel instantiates: all units on the host's memory.
 
-use olympus_ir::Resources;
 use olympus_ir::component::FieldAccess::ReadWrite;
 use olympus_ir::component::Register;
 use olympus_ir::plan::shell::{self, ShellTop};
@@ -12,8 +11,6 @@ use olympus_unit::component::registers::{self, value, word};
 use crate::top::bundle::Bundle;
 use crate::top::fabric::{self, Edge};
 
-/// What `olympus_action_control` takes.
-pub const COST: Resources = Resources { lut: 70, ff: 75, dsp: 0, bram18: 0, uram: 0 };
 /// The bits of a control address above these name the process that made the access.
 const DECODED_BITS: u32 = 22;
 

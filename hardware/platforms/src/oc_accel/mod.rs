@@ -4,11 +4,12 @@ mod action;
 mod scripts;
 
 use olympus_boards::Limits;
+use olympus_ip_library::figures::shell::action_control;
 use olympus_ir::board::{Board, Shell};
 use olympus_ir::component::Component;
 use olympus_ir::plan::Plan;
 use olympus_ir::plan::shell::{Interrupt, ShellTop};
-use olympus_ir::{Diagnostic, OutputFile};
+use olympus_ir::{Bits, Diagnostic, OutputFile};
 use olympus_netlist::Module;
 
 use crate::platform::{Platform, driver_files};
@@ -30,7 +31,7 @@ impl Platform for OcAccel {
     fn shell(&self, _: &str) -> Shell {
         Shell {
             backend: "osnap".into(),
-            address_bits: 64,
+            address_bits: Bits(64),
             shares_host_memory: true,
             ..Shell::default()
         }
@@ -45,7 +46,7 @@ impl Platform for OcAccel {
     }
 
     fn charged(&self, board: Board) -> Board {
-        charged(board, action::COST)
+        charged(board, action_control::COST)
     }
 
     fn outline(&self, plan: &Plan) -> Option<ShellTop> {

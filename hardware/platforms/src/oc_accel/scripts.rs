@@ -1,9 +1,9 @@
 //! An HDL action for OC-Accel, whose own scripts build the project around it.
 
 use askama::Template;
-use olympus_ir::OutputFile;
 use olympus_ir::component::{Component, FileKind};
 use olympus_ir::plan::Plan;
+use olympus_ir::{Bits, OutputFile};
 use olympus_tcl_templates::Script;
 use olympus_tcl_templates::quote::filters;
 
@@ -33,6 +33,7 @@ struct Config<'a> {
     plan: &'a Plan,
     /// The clock as the framework's menu names it.
     clock_choice: u32,
+    is_half_width: bool,
 }
 
 /// Tells the framework's project of the cores' ROM files, and of the user's constraints.
@@ -51,9 +52,10 @@ struct Makefile<'a> {
 
 pub fn files(plan: &Plan, component: &Component, rtl: &Rtl) -> Vec<OutputFile> {
     let clock_choice = clock_choice(plan.clock_mhz).expect("the planner refuses other clocks");
+    let is_half_width = plan.board.memories[0].port_bits[0] == Bits(512);
     let mut files = vec![
         OutputFile::new("Makefile", Makefile { plan }.text()),
-        OutputFile::new(config_name(plan), Config { plan, clock_choice }.text()),
+        OutputFile::new(config_name(plan), Config { plan, clock_choice, is_half_width }.text()),
     ];
     files.extend(action(plan, component, rtl).map(|file| file.under(ACTION_FOLDER)));
     files

@@ -4,6 +4,7 @@ use olympus_ir::component::FieldAccess::{ReadOnly, ReadWrite};
 use olympus_ir::component::{AxiMaster, Component, Interface, Protocol, Register, RegisterMap};
 use olympus_ir::plan::shell::{self, Interrupt, MERGED_OUTSTANDING, Seat, ShellTop};
 use olympus_ir::plan::{BusInterface, BusKind, Master, Plan};
+use olympus_ir::{Bits, Words};
 use olympus_unit::component;
 use olympus_unit::component::registers::{self, flag, value, word};
 
@@ -29,7 +30,9 @@ pub fn describe(plan: &Plan, top: &ShellTop, rtl: &Rtl, of_shell: &[Register]) -
                 bytes: 1 << plan.control_address_bits(),
                 registers: all_registers(plan, buses, of_shell),
             }),
-            BusKind::Master(index) => Protocol::AxiMaster(merged(plan, index, address_bits())),
+            BusKind::Master(index) => {
+                Protocol::AxiMaster(merged(plan, index, Bits(address_bits())))
+            }
         };
         Interface { name: bus.name.clone(), protocol, signals: bus.signals.clone() }
     };
@@ -48,7 +51,7 @@ pub fn describe(plan: &Plan, top: &ShellTop, rtl: &Rtl, of_shell: &[Register]) -
 }
 
 /// What the masters on this one of `Plan::channels` amount to.
-fn merged(plan: &Plan, index: usize, address_bits: u32) -> AxiMaster {
+fn merged(plan: &Plan, index: usize, address_bits: Bits) -> AxiMaster {
     let (channel, seats) = (plan.channels()[index], plan.seats());
     let masters = seats.iter().flat_map(|seat| seat.design.masters.iter().zip(&seat.unit.channels));
     let masters: Vec<&Master> =
@@ -56,7 +59,7 @@ fn merged(plan: &Plan, index: usize, address_bits: u32) -> AxiMaster {
     AxiMaster {
         address_bits,
         data_bits: masters[0].data_bits,
-        burst_beats: masters.iter().map(|master| master.burst_beats).fold(1, u32::max),
+        burst_beats: masters.iter().map(|master| master.burst_beats).fold(Words(1), Words::max),
         outstanding: if masters.len() > 1 { MERGED_OUTSTANDING } else { masters[0].outstanding },
     }
 }

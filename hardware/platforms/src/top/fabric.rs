@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use olympus_ip_library::figures::shell::{control_windows, merge as shell_merge};
 use olympus_ir::Resources;
 use olympus_ir::board::ExternalMemory;
 use olympus_ir::network::SECRET_PINS;
@@ -50,13 +51,12 @@ pub struct Fabric {
 ///
 /// Any channel may need its merging blocks, but two masters are the fewest that share them.
 pub fn cost(memory: &ExternalMemory) -> (Resources, Resources) {
-    let bits = u64::from(memory.port_bits[0]);
-    let windows = Resources::logic(120, 80);
-    let merging = Resources::logic(120 + 17 * bits / 8, 230 + 17 * bits / 4);
-    let master = Resources::logic(90 + 3 * bits / 8, 12);
+    let bits = memory.port_bits[0];
+    let (windows, merging) = (control_windows::COST, shell_merge::cost(bits));
+    let master = shell_merge::cost_of_master(bits);
     if memory.channels == 1 {
         // All masters meet here, and a multiplexer of eight takes a further LUT a bit for each.
-        return (windows + merging, master + Resources::logic(bits, 0));
+        return (windows + merging, master + Resources::logic(bits.into(), 0));
     }
     (windows, master + Resources::from_fn(|resource| merging[resource] / 2))
 }

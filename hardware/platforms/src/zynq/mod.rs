@@ -8,7 +8,7 @@ use olympus_ir::board::{Board, Shell};
 use olympus_ir::component::Component;
 use olympus_ir::plan::Plan;
 use olympus_ir::plan::shell::ShellTop;
-use olympus_ir::{OutputFile, Resources};
+use olympus_ir::{Bits, OutputFile, Resources};
 use olympus_netlist::Module;
 
 use crate::platform::{Platform, driver_files};
@@ -30,7 +30,7 @@ impl Platform for Zynq {
     fn shell(&self, technology: &str) -> Shell {
         Shell {
             backend: "uio".into(),
-            address_bits: if is_series_7(technology) { 32 } else { 64 },
+            address_bits: Bits(if is_series_7(technology) { 32 } else { 64 }),
             shares_host_memory: true,
             is_own_host: true,
             ..Shell::default()

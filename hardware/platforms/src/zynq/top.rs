@@ -31,7 +31,7 @@ pub fn buses(plan: &Plan) -> Vec<BusInterface> {
         let mut master = BusInterface::master(&format!("m_axi_hp{}", channel.index), index, bits);
         for signal in &mut master.signals {
             match signal.logical.as_str() {
-                "ARADDR" | "AWADDR" => signal.width = plan.board.shell.address_bits,
+                "ARADDR" | "AWADDR" => signal.width = plan.board.shell.address_bits.get(),
                 "ARLOCK" | "AWLOCK" => signal.width = 1,
                 _ => {}
             }

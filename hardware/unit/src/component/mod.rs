@@ -4,9 +4,9 @@ pub mod registers;
 
 use std::collections::BTreeSet;
 
-use olympus_ir::OutputFile;
 use olympus_ir::component::{AxiMaster, Component, ComponentFile, FileKind, Interface, Protocol};
 use olympus_ir::plan::{BusInterface, BusKind, Plan, SizedKernel, UnitDesign};
+use olympus_ir::{Bits, OutputFile};
 
 pub fn unit(plan: &Plan, kernel: &SizedKernel, design: &UnitDesign) -> Component {
     let interface = |bus: BusInterface| {
@@ -43,7 +43,7 @@ fn protocol(kernel: &SizedKernel, design: &UnitDesign, bus: &BusInterface) -> Pr
             let master = &design.masters[index];
             let address = bus.signals.iter().find(|signal| signal.logical == "ARADDR");
             Protocol::AxiMaster(AxiMaster {
-                address_bits: address.expect("every master can read").width,
+                address_bits: Bits(address.expect("every master can read").width),
                 data_bits: master.data_bits,
                 burst_beats: master.burst_beats,
                 outstanding: master.outstanding,

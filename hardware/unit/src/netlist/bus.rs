@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use olympus_ir::Bytes;
 use olympus_ir::plan::{BusKind, Master};
 use olympus_ir::registers::ArgumentKind;
 use olympus_netlist::{Direction, Expr, Instance, Module};
@@ -34,9 +35,9 @@ pub(super) fn declare_read_data(top: &mut Top<'_>) {
     let readers = top.context.flows.iter().filter(|flow| flow.motion.reads_host());
     let mut read: BTreeSet<usize> =
         readers.map(|flow| design.transfers[flow.index].master).collect();
-    read.extend((top.context.work.state_bytes > 0).then_some(0));
+    read.extend((top.context.work.state_bytes > Bytes(0)).then_some(0));
     for master in read.into_iter().map(|index| &design.masters[index]) {
-        top.module.wire(read_data(master), master.data_bits);
+        top.module.wire(read_data(master), master.data_bits.get());
     }
 }
 
@@ -56,7 +57,9 @@ impl Channel {
 
     pub fn for_reading(module: &mut Module, prefix: &str, index: usize, master: &Master) -> Self {
         let mut channel = Self::declare(module, prefix, index, &[("beat_valid", 1)]);
-        channel.wires.push((SHARED_READ_DATA, Expr::net(read_data(master), master.data_bits)));
+        channel
+            .wires
+            .push((SHARED_READ_DATA, Expr::net(read_data(master), master.data_bits.get())));
         channel
     }
 
@@ -64,8 +67,8 @@ impl Channel {
         let beat = [
             ("beat_valid", 1),
             ("beat_ready", 1),
-            ("beat_data", master.data_bits),
-            ("beat_strobes", master.data_bytes()),
+            ("beat_data", master.data_bits.get()),
+            ("beat_strobes", master.data_bits.get() / 8),
         ];
         Self::declare(module, prefix, index, &beat)
     }

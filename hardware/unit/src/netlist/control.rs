@@ -2,6 +2,8 @@
 
 mod ring;
 
+use olympus_ip_library::figures::unit::run_control::STATUS_RECORD;
+use olympus_ir::Bytes;
 use olympus_ir::plan::BusKind;
 use olympus_ir::registers::{self, Argument, ArgumentKind, Counter, FIRST_ARGUMENT, STATUS_BYTES};
 use olympus_ir::system::ScalarScope;
@@ -13,7 +15,6 @@ use super::movers::Movers;
 use super::vault::Vault;
 use crate::waits;
 
-const STATUS_RECORD_BITS: u32 = 512;
 /// In a unit with a vault, the wait window is filled up to the vault's registers.
 const WORDS_BEFORE_VAULT: u32 = (registers::REJECTED_RECORDS - registers::WAIT_WINDOW) / 4;
 
@@ -95,7 +96,7 @@ impl Control {
             all_jobs_finished: module.wire("all_jobs_finished", 1),
             jobs_started: module.wire("jobs_started", 32),
             jobs_finished: module.wire("jobs_finished", 32),
-            status: module.wire("status", STATUS_RECORD_BITS),
+            status: module.wire("status", STATUS_RECORD.get()),
             send_status: module.wire("send_status", 1),
             limits: TransferLimits {
                 len: module.wire("most_len", 8),
@@ -217,7 +218,7 @@ impl Control {
         supervised: &Supervised,
     ) {
         let design = top.context.design;
-        let is_misaligned = |kind, bytes: u32| self.argument(kind).slice(0, bytes.ilog2());
+        let is_misaligned = |kind, Bytes(bytes)| self.argument(kind).slice(0, bytes.ilog2());
         let buffer_offsets = design.transfers.iter().enumerate().map(|(index, transfer)| {
             is_misaligned(ArgumentKind::Buffer(index), design.masters[transfer.master].data_bytes())
         });
@@ -254,7 +255,10 @@ impl Control {
             .connect("done", &self.done)
             .connect("no_jobs", &self.argument(ArgumentKind::Jobs).clone().equals(Expr::zeros(32)))
             .connect("buffer_misaligned", &buffer_misaligned)
-            .connect("status_misaligned", &is_misaligned(ArgumentKind::Status, STATUS_BYTES).any())
+            .connect(
+                "status_misaligned",
+                &is_misaligned(ArgumentKind::Status, Bytes(STATUS_BYTES.into())).any(),
+            )
             .connect("clear", &self.clear)
             .connect("core_rst", &self.core_reset)
             .connect("running", &self.running)

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use olympus_ip_library::figures::guard::fill_guard::has_bits_in_block;
 use olympus_ir::memory::{Access, PortSignal};
 use olympus_ir::system::{Array, Breach, CoreSpec, Guard, Mark, MemoryPort, Stream};
 use olympus_netlist::{Expr, Instance, Parameter};
@@ -10,7 +11,6 @@ use super::core::{Memories, Wiring, any_of};
 use super::core_streams::CallEnd;
 use super::link::write_field;
 use super::streams::{flag, pin_net};
-use crate::guard_cost::has_bits_in_block;
 use crate::memories::core_ports;
 
 /// The port of `<top>_core`, and of a replica, that has a pulse for each of `CoreSpec::guards`.

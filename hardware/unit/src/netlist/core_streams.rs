@@ -3,9 +3,9 @@
 //! Outside it a stream is elements, side channels and a handshake. Here it gains what the core's
 //! own pins need: padding, a FIFO that tells its level, zeros for null bytes, and a reset after a call.
 
-use olympus_ip_library::fifo::is_block;
-use olympus_ir::ElementType;
+use olympus_ip_library::figures::stream::fifo::is_block;
 use olympus_ir::system::{CoreSpec, Pin, Stream};
+use olympus_ir::{Cycles, ElementType};
 use olympus_netlist::{Expr, Instance, Module};
 
 use super::core::{Call, Wiring};
@@ -47,7 +47,7 @@ impl CallEnd {
         reset: &Expr,
     ) -> Self {
         let (tail, is_over) = (Tail::of(kernel), outer.busy.clone() & outer.done.clone());
-        if tail.cycles() == 0 {
+        if tail.cycles() == Cycles(0) {
             return Self { call: outer, is_over, reset: reset.clone(), tail: None };
         }
         module.section("The end of a call");

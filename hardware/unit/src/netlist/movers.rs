@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use olympus_ir::registers::ArgumentKind;
 use olympus_ir::system::{BATCH_HEADER, BLOCK_BYTES, Repeat};
-use olympus_ir::{ElementType, index_bits};
+use olympus_ir::{Bytes, ElementType, index_bits};
 use olympus_netlist::{Direction, Expr, Instance};
 
 use self::records::Opened;
@@ -209,7 +209,8 @@ impl Builder<'_, '_> {
         let channel =
             Channel::for_reading(&mut self.top.module, &self.prefix, transfer.master, master);
         let (busy, word_valid) = (self.wire("busy", 1), self.wire("word_valid", 1));
-        let (word_ready, word) = (self.wire("word_ready", 1), self.wire("word", master.data_bits));
+        let (word_ready, word) =
+            (self.wire("word_ready", 1), self.wire("word", master.data_bits.get()));
         let (valid, data) = (self.wire("valid", 1), self.wire("data", self.mover.row_bits()));
 
         let jobs = match flow.buffer.repeat() {
@@ -221,7 +222,7 @@ impl Builder<'_, '_> {
         // The channel of a protected buffer reads blocks as if they were jobs.
         let (reset, job_bytes, jobs, text) = match &opened {
             Some(Opened { sized, blocks, text }) => {
-                (self.control.clear.clone() | !sized.clone(), BLOCK_BYTES, blocks, text)
+                (self.control.clear.clone() | !sized.clone(), Bytes(BLOCK_BYTES), blocks, text)
             }
             None => (self.control.clear.clone(), transfer.job_bytes, jobs, &words),
         };
@@ -331,7 +332,7 @@ impl Builder<'_, '_> {
             self.top.module.instantiate(end.connect(read.connect(queue, "in"), "out"));
             return self.top.module.leave_unused(over.clone());
         }
-        let (words, written) = (self.words("", master.data_bits), self.wire("written", 1));
+        let (words, written) = (self.words("", master.data_bits.get()), self.wire("written", 1));
         let channel =
             Channel::for_writing(&mut self.top.module, &self.prefix, transfer.master, master);
         let text = if flow.is_protected() { self.seal(&words) } else { words.clone() };

@@ -7,7 +7,7 @@
 
 use std::collections::BTreeMap;
 
-use olympus_ip_library::fifo::is_block;
+use olympus_ip_library::figures::stream::fifo::is_block;
 use olympus_ir::plan::{Pipeline, UnitDesign};
 use olympus_ir::registers::ArgumentKind;
 use olympus_ir::system::{BATCH_HEADER, Dispatch, End, Gather, Graph, Mark, Node, Role, Stream};

@@ -1,5 +1,6 @@
 //! The streams of a unit: a feed or a drain between each gearbox and the core's pins.
 
+use olympus_ip_library::figures::stream::stream_drain::LENGTHS;
 use olympus_ir::registers::ArgumentKind;
 use olympus_ir::system::{CoreSpec, Mark, Pin, Role, Stream};
 use olympus_netlist::{Direction, Expr, Instance, Module};
@@ -7,7 +8,6 @@ use olympus_netlist::{Direction, Expr, Instance, Module};
 use super::Top;
 use super::control::Control;
 use super::movers::Movers;
-use crate::streams::LENGTHS;
 use crate::waits::WaitKind;
 
 /// A gearbox's side of a stream.
@@ -194,7 +194,7 @@ impl End<'_, '_> {
             .parameter("COUNTED", stream.counted)
             .parameter(
                 "LENGTHS",
-                LENGTHS.max(self.top.context.design.buffer_sets.next_power_of_two()),
+                LENGTHS.get().max(self.top.context.design.buffer_sets.next_power_of_two()),
             )
             .connect("running", &self.control.running)
             .connect("in_valid", &valid)

@@ -23,7 +23,7 @@ pub struct Lane {
 impl Lane {
     pub fn declare(module: &mut Module, prefix: &str, flow: &Flow) -> Self {
         let flags = "request beat_valid beat_ready beat_last result_valid result_ready passed";
-        let pins = flags.split(' ').map(|name| (name, 1)).chain([("beat_data", BLOCK_BITS)]);
+        let pins = flags.split(' ').map(|name| (name, 1)).chain([("beat_data", BLOCK_BITS.get())]);
         let wires =
             pins.map(|(name, width)| (name, module.wire(format!("{prefix}_lane_{name}"), width)));
         let hides = flow.protection == Protection::Confidential;
@@ -31,7 +31,7 @@ impl Lane {
     }
 
     pub fn connect(&self, instance: Instance) -> Instance {
-        let instance = instance.connect("result_data", &Expr::net(RESULTS, BLOCK_BITS));
+        let instance = instance.connect("result_data", &Expr::net(RESULTS, BLOCK_BITS.get()));
         self.wires.iter().fold(instance, |instance, (name, wire)| instance.connect(*name, wire))
     }
 }
@@ -62,7 +62,7 @@ pub(super) fn declare(module: &mut Module, context: Context<'_>) {
         module.port_group("For unwrapping the keys of each run");
         secret_pins().for_each(|(name, width)| drop(module.input(name, width)));
     }
-    module.wire(RESULTS, BLOCK_BITS);
+    module.wire(RESULTS, BLOCK_BITS.get());
 }
 
 pub(super) fn build(top: &mut Top<'_>, control: &Control, lanes: &[Lane]) -> Option<Vault> {
@@ -102,7 +102,7 @@ pub(super) fn build(top: &mut Top<'_>, control: &Control, lanes: &[Lane]) -> Opt
         .connect("data_taken", &(pin("WVALID") & pin("WREADY")))
         .connect("data", &pin("WDATA"))
         .connect("strobes", &pin("WSTRB"))
-        .connect("result_data", &Expr::net(RESULTS, BLOCK_BITS));
+        .connect("result_data", &Expr::net(RESULTS, BLOCK_BITS.get()));
     for (name, width) in secret_pins() {
         let net = if is_wrapped { Expr::net(name, width) } else { Expr::zeros(width) };
         instance = instance.connect(name, &net);

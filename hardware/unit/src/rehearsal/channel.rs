@@ -2,12 +2,11 @@
 
 use std::collections::VecDeque;
 
+use olympus_ip_library::figures::dma::{bursts, run_length};
+use olympus_ip_library::figures::stream::fifo;
+
 use crate::flow::Mover;
 
-/// From a word's arrival to its use: by the gearbox when read, and in a burst when written.
-const THROUGH_FIFO: u64 = 2;
-/// From a burst that is taken to the offer of the next.
-const NEXT_BURST: u64 = 2;
 /// After this many cycles without a change, nothing is left in a register stage.
 const SETTLED: u64 = 8;
 
@@ -31,18 +30,19 @@ pub struct Channel {
 
 impl Channel {
     pub fn new(mover: &Mover<'_>, jobs: u64, address: u64) -> Self {
-        let (word_bytes, job_bytes) = (mover.master.data_bytes().into(), mover.transfer.job_bytes);
+        let (word_bytes, job_bytes) = (mover.master.data_bytes(), mover.transfer.job_bytes);
         let (reads, words) =
-            (mover.flow.motion.reads_host(), (jobs * job_bytes).div_ceil(word_bytes));
-        // The run's length is multiplied out one bit at a time.
-        let offers_from = if reads { u64::from(job_bytes.ilog2()) + 4 } else { 0 };
+            (mover.flow.motion.reads_host(), (job_bytes * jobs).count_of(word_bytes));
+
+        let offers_from = if reads { run_length::latency(job_bytes).get() } else { 0 };
         Self {
             master: mover.transfer.master,
             reads,
             fifo_beats: mover.transfer.fifo_beats.into(),
-            high_water: mover.transfer.fifo_beats.saturating_sub(mover.store_slack()).into(),
+            high_water: u64::from(mover.transfer.fifo_beats)
+                .saturating_sub(mover.store_slack().into()),
             burst_beats: mover.master.burst_beats.into(),
-            next_word: address / word_bytes,
+            next_word: address / word_bytes.get(),
             unrequested: words,
             unmoved: words,
             offers_from,
@@ -76,7 +76,7 @@ impl Channel {
     pub fn take_burst(&mut self, now: u64) -> u64 {
         let beats = self.next_burst();
         (self.next_word, self.unrequested) = (self.next_word + beats, self.unrequested - beats);
-        self.offers_from = now + NEXT_BURST;
+        self.offers_from = now + bursts::INTERVAL.get();
         if self.reads {
             self.held += beats;
         } else {
@@ -89,7 +89,7 @@ impl Channel {
     pub fn move_word(&mut self, at: u64) {
         (self.unmoved, self.changed_at) = (self.unmoved - 1, at);
         if self.reads {
-            self.arrivals.push_back(at + THROUGH_FIFO);
+            self.arrivals.push_back(at + fifo::LATENCY.get());
         } else {
             self.held -= 1;
         }
@@ -112,7 +112,7 @@ impl Channel {
 
     /// A word enters the FIFO in cycle `at`, which may still be to come.
     pub fn push_word(&mut self, at: u64) {
-        self.arrivals.push_back(at + THROUGH_FIFO);
+        self.arrivals.push_back(at + fifo::LATENCY.get());
         (self.held, self.changed_at) = (self.held + 1, at);
     }
 

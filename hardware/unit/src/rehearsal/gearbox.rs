@@ -1,10 +1,10 @@
 //! `olympus_unpack` and `olympus_pack`: rows against bus words.
 
+use olympus_ip_library::figures::dma::pack;
+use olympus_ir::Bytes;
+
 use super::channel::Channel;
 use crate::flow::Mover;
-
-/// From a row's handshake to its first piece at the splicer.
-const TO_SPLICER: u64 = 2;
 
 pub struct Gearbox {
     word_bytes: u64,
@@ -26,7 +26,7 @@ pub struct Gearbox {
 impl Gearbox {
     pub fn new(mover: &Mover<'_>) -> Self {
         let word_bytes = u64::from(mover.master.data_bytes());
-        let (piece_bytes, unit_bytes) = mover.cut();
+        let (Bytes(piece_bytes), Bytes(unit_bytes)) = mover.cut();
         Self {
             word_bytes,
             piece_bytes,
@@ -86,7 +86,9 @@ impl Gearbox {
         has_ended: bool,
     ) -> bool {
         if has_ended && std::mem::take(&mut self.residue) > 0 {
-            channel.push_word(now.max(self.next_row_from + TO_SPLICER) + 2);
+            channel.push_word(
+                now.max(self.next_row_from + pack::TO_SPLICER.get()) + pack::FLUSH.get(),
+            );
         }
         let moves =
             has_set && now >= self.next_row_from && channel.has_room(channel.words_after(now));
@@ -94,7 +96,7 @@ impl Gearbox {
             self.residue += self.pass_piece();
             if self.residue >= self.word_bytes {
                 self.residue -= self.word_bytes;
-                channel.push_word(now + TO_SPLICER + piece + u64::from(self.shifts));
+                channel.push_word(now + pack::TO_SPLICER.get() + piece + u64::from(self.shifts));
             }
             self.next_row_from = now + self.pieces_in_row;
         }

@@ -8,6 +8,8 @@ mod channel;
 mod gearbox;
 mod port;
 
+use olympus_ip_library::figures::unit::scheduler;
+use olympus_ir::Cycles;
 use olympus_ir::plan::UnitDesign;
 
 use self::channel::Channel;
@@ -15,14 +17,6 @@ use self::gearbox::Gearbox;
 use self::port::Port;
 use super::flow::{Motion, Mover};
 use super::timing::ChannelSpeed;
-
-// Register stages in the scheduler.
-/// From the last row loaded to `ap_start`.
-const LOAD_TO_START: u64 = 4;
-/// From `ap_done` to the first row stored, and from the last row stored to the first row loaded.
-const HAND_OVER: u64 = 3;
-/// From the last row stored until the gearboxes are told that the run has ended.
-const STORE_TO_END: u64 = 4;
 
 /// One mover on its way through the buffer sets.
 struct Walker {
@@ -55,7 +49,7 @@ impl Rehearsal {
         design: &UnitDesign,
         movers: &[Mover<'_>],
         speed: ChannelSpeed,
-        latency: u64,
+        Cycles(latency): Cycles,
         jobs: u64,
         addresses: &[u64],
     ) -> Self {
@@ -117,7 +111,10 @@ impl Rehearsal {
             _ if job == self.jobs => None,
             Motion::Store => self.storable.get(job).copied(),
             _ if job < self.sets => Some(0),
-            _ => Some(self.last_row(job - self.sets, |m| m == Motion::Store)? + HAND_OVER),
+            _ => Some(
+                self.last_row(job - self.sets, |m| m == Motion::Store)?
+                    + scheduler::HAND_OVER.get(),
+            ),
         }
     }
 
@@ -126,18 +123,19 @@ impl Rehearsal {
         let loaded = self.last_row(job, Motion::fills_set).filter(|_| job < self.jobs)?;
         let constants = self.last_row(0, |motion| motion == Motion::Broadcast)?;
         let core_is_free = job.checked_sub(self.cores).map_or(0, |before| self.done[before] + 1);
-        let start = (loaded.max(constants.saturating_sub(1)).max(self.now) + LOAD_TO_START)
-            .max(core_is_free);
+        let start = (loaded.max(constants.saturating_sub(1)).max(self.now)
+            + scheduler::LOAD_TO_START.get())
+        .max(core_is_free);
         self.done.push(start + self.latency);
         let in_order = self.storable.last().map_or(0, |before| before + 1);
-        self.storable.push(in_order.max(start + self.latency + HAND_OVER));
+        self.storable.push(in_order.max(start + self.latency + scheduler::HAND_OVER.get()));
         Some(())
     }
 
     fn step(&mut self) {
         let now = self.now;
         let stored = self.last_row(self.jobs - 1, |motion| motion == Motion::Store);
-        let has_ended = stored.is_some_and(|cycle| now >= cycle + STORE_TO_END);
+        let has_ended = stored.is_some_and(|cycle| now >= cycle + scheduler::STORE_TO_END.get());
         let mut is_active = stored.is_some();
         let mut next_event = u64::MAX;
         for index in 0..self.walkers.len() {

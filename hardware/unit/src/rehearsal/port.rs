@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use olympus_ip_library::figures::dma::{address_port, read_port, write_port};
 use olympus_ir::plan::Master;
 
 use super::channel::Channel;
@@ -33,7 +34,7 @@ pub struct Port {
     speed: ChannelSpeed,
     word_bytes: u64,
     outstanding: usize,
-    stages: u64,
+    is_pipelined: bool,
     /// When the memory's last booking ends.
     busy_until: f64,
 }
@@ -45,7 +46,7 @@ impl Port {
             speed,
             word_bytes: master.data_bytes().into(),
             outstanding: master.outstanding as usize,
-            stages: master.pipelined.into(),
+            is_pipelined: master.pipelined,
             busy_until: 0.0,
         }
     }
@@ -67,8 +68,11 @@ impl Port {
             return;
         }
         if let Some(owner) = half.granted.take() {
-            let from =
-                now + 1 + if reads { self.speed.read_latency as u64 } else { 1 + self.stages };
+            let to_data = match reads {
+                true => self.speed.read_latency as u64,
+                false => (write_port::TO_DATA + write_port::SLICE * self.is_pipelined.into()).get(),
+            };
+            let from = now + address_port::STAGE.get() + to_data;
             half.bursts.push_back(Burst {
                 owner,
                 beats: channels[owner].take_burst(now),
@@ -89,15 +93,19 @@ impl Port {
         let Some(burst) = half.bursts.front_mut().filter(|burst| burst.from <= now) else { return };
         let is_last = burst.moved + 1 == burst.beats;
         let due = *half.due.get_or_insert_with(|| {
-            let unused =
-                self.speed.efficient_burst_bytes.saturating_sub(burst.beats * self.word_bytes);
+            let unused = self
+                .speed
+                .efficient_burst_bytes
+                .get()
+                .saturating_sub(burst.beats * self.word_bytes);
             let bytes = self.word_bytes + if is_last { unused } else { 0 };
             let start = self.busy_until.max(now as f64);
             self.busy_until = start + bytes as f64 / self.speed.bytes_per_cycle;
             start as u64
         });
         if due <= now {
-            channels[burst.owner].move_word(now + if reads { self.stages } else { 0 });
+            channels[burst.owner]
+                .move_word(now + (read_port::SLICE * (reads && self.is_pipelined).into()).get());
             burst.moved += 1;
             half.due = None;
             if is_last {

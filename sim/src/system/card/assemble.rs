@@ -1,6 +1,7 @@
 //! Puts the Verilated tops of a plan on a card.
 
 use olympus_host::protocol::UnitId;
+use olympus_ir::Bits;
 use olympus_ir::plan::shell::{Seat, ShellTop};
 use olympus_ir::plan::{BusKind, Channel};
 use verilator_sys::{Instance, Model};
@@ -98,10 +99,10 @@ impl Card {
         Ok(self.tops.len() - 1)
     }
 
-    fn link(&self, name: &str, data_bits: u32, channel: Channel) -> Link {
+    fn link(&self, name: &str, data_bits: Bits, channel: Channel) -> Link {
         Link {
             name: name.to_owned(),
-            word_bytes: u64::from(data_bits / 8),
+            word_bytes: data_bits.bytes().get(),
             max_burst_beats: self.kinds[channel.memory].max_burst_beats.into(),
             channel,
             route: self.memory.bandwidth.route(channel),

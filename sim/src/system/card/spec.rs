@@ -36,7 +36,7 @@ impl UnitSpec {
         let (kernel, kernel_plan) = (&plan.system.kernels[id.kernel], &plan.kernels[id.kernel]);
         let unit = &kernel_plan.units[id.unit];
         let design = &kernel_plan.designs[unit.design];
-        let job_bytes = design.transfers.iter().map(|transfer| transfer.job_bytes);
+        let job_bytes = design.transfers.iter().map(|transfer| transfer.job_bytes.get());
         Self {
             id,
             name: unit.instance.clone(),
@@ -45,9 +45,9 @@ impl UnitSpec {
             arguments: registers::arguments(kernel),
             waits: design.waits.clone(),
             has_ring: kernel.has_ring(),
-            state_bytes: kernel.state_bytes(),
+            state_bytes: kernel.state_bytes().get(),
             wiped_elements: kernel.cores().into_iter().map(wiped_elements).max().unwrap_or(0),
-            core_latency: kernel.job_cycles(),
+            core_latency: kernel.job_cycles().get(),
         }
     }
 

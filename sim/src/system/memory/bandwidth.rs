@@ -113,7 +113,7 @@ mod tests {
 
     #[test]
     fn short_bursts_cost_as_much_as_efficient_ones() {
-        let share = 64.0 / f64::from(hbm().efficient_burst_bytes);
+        let share = 64.0 / hbm().efficient_burst_bytes.real();
         assert_each_near(&rates(&[0], 64), hbm().channel_gb_per_s * share);
     }
 

@@ -8,6 +8,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use olympus_ir::Bits;
 use olympus_ir::board::ExternalMemory;
 use olympus_ir::plan::Channel;
 
@@ -48,8 +49,9 @@ impl Banks {
     }
 
     /// Makes channel 0 stand for one memory behind all ports, with addresses of this many bits.
-    pub fn share(&mut self, address_bits: u32) {
-        self.kinds[0].bytes_per_channel *= u64::from(self.kinds[0].channels);
+    pub fn share(&mut self, Bits(address_bits): Bits) {
+        self.kinds[0].bytes_per_channel =
+            self.kinds[0].bytes_per_channel * self.kinds[0].channels.into();
         self.end = 1u64.checked_shl(address_bits);
     }
 
@@ -66,7 +68,7 @@ impl Banks {
         alignment: u64,
     ) -> Result<u64, String> {
         let buffer = Buffer { channel, bytes };
-        let capacity = self.kinds[channel.memory].bytes_per_channel;
+        let capacity = self.kinds[channel.memory].bytes_per_channel.get();
         let free = capacity - self.used_bytes.get(&channel).unwrap_or(&0);
         if buffer.footprint() > free {
             let bank = self.name(channel);
@@ -83,7 +85,7 @@ impl Banks {
 
     /// Makes all of a bank one buffer, from address 0.
     pub fn allocate_whole(&mut self, channel: Channel) -> Range<u64> {
-        let bytes = self.kinds[channel.memory].bytes_per_channel;
+        let bytes = self.kinds[channel.memory].bytes_per_channel.get();
         self.used_bytes.insert(channel, bytes);
         self.buffers.insert(0, Buffer { channel, bytes });
         0..bytes
@@ -140,7 +142,7 @@ mod tests {
     #[test]
     fn a_bank_holds_its_size_and_not_a_byte_more() {
         let mut banks = Banks::new(&[hbm()], Noise::new(1, 0.0));
-        let size = hbm().bytes_per_channel;
+        let size = hbm().bytes_per_channel.get();
         for too_many in [size + 1, 4 << 30, u64::MAX] {
             assert!(banks.allocate(channel(1), too_many, 64).unwrap_err().contains("HBM[1]"));
         }

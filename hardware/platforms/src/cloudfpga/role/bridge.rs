@@ -1,5 +1,6 @@
 //! The endpoint through which the host reaches registers and memory.
 
+use olympus_ir::Bits;
 use olympus_ir::plan::{BusInterface, Plan};
 use olympus_netlist::{Expr, Instance, Module};
 
@@ -37,7 +38,7 @@ impl Bridge {
     pub fn wires(module: &mut Module, plan: &Plan) -> Self {
         module.section("The buses of the bridge");
         let control = BusInterface::control("control", plan.control_address_bits());
-        let mut memory = BusInterface::master("host", 0, 512);
+        let mut memory = BusInterface::master("host", 0, Bits(512));
         memory.signals.retain(|signal| MEMORY.contains(&signal.logical.as_str()));
         Self {
             control: Bundle::wires(module, "control", &control),

@@ -1,15 +1,11 @@
 //! The ends of the links between the nodes of a cluster.
 
-use olympus_ir::Resources;
 use olympus_ir::network::SECRET_PINS;
 use olympus_ir::plan::Plan;
 use olympus_netlist::{Expr, Instance, Module, Parameter};
 
 use super::switch::Switch;
 use crate::top::fabric::{Fabric, link_nets};
-
-/// The larger end of a link, with its share of the switch and its gate in the unit.
-pub const LINK_END_COST: Resources = Resources { lut: 1200, ff: 900, dsp: 0, bram18: 16, uram: 0 };
 
 pub fn declare(module: &mut Module, plan: &Plan) {
     for (name, width) in plan.link_ends().flat_map(|(number, _)| link_nets(plan, number)) {

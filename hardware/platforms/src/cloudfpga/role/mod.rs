@@ -9,20 +9,16 @@ mod switch;
 
 use std::collections::BTreeMap;
 
+use olympus_ir::network;
 use olympus_ir::plan::Plan;
 use olympus_ir::plan::cluster::NODE_NUMBER;
-use olympus_ir::{Resources, network};
 use olympus_netlist::{Direction, Expr, Module};
 
 use self::bridge::Bridge;
-pub use self::links::LINK_END_COST;
 use self::switch::Switch;
 use crate::cloudfpga::ports;
 use crate::top::bundle::Bundle;
 use crate::top::fabric::{self, Edge};
-
-/// What the switch and the bridge take, with the bridge's share of the way to memory.
-pub const COST: Resources = Resources { lut: 2300, ff: 2500, dsp: 0, bram18: 0, uram: 0 };
 
 /// The ports of the Role that nothing has been connected to yet.
 struct Pins(BTreeMap<String, (Direction, Expr)>);

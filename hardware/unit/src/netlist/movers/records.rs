@@ -4,10 +4,11 @@
 //! read channel -> blocks -> opener -> gearbox        gearbox -> sealer -> blocks -> write channel
 //! ```
 
+use olympus_ip_library::figures::dma::pack;
 use olympus_netlist::{Expr, Instance};
 
 use super::{Builder, Words};
-use crate::flow::{BLOCK_BITS, store_slack};
+use crate::flow::BLOCK_BITS;
 use crate::netlist::vault::Lane;
 use crate::netlist::wire::Wire;
 
@@ -31,7 +32,7 @@ impl Builder<'_, '_> {
     }
 
     fn blocks(&mut self, name: &str) -> Wire {
-        Wire::declare(&mut self.top.module, &format!("{}_{name}", self.prefix), BLOCK_BITS)
+        Wire::declare(&mut self.top.module, &format!("{}_{name}", self.prefix), BLOCK_BITS.get())
     }
 
     fn on_lane(&mut self, instance: Instance) {
@@ -42,7 +43,7 @@ impl Builder<'_, '_> {
 
     pub(super) fn open(&mut self, jobs: &Expr, words: &Wire) -> Opened {
         let job_bytes = self.mover.transfer.job_bytes;
-        let count_bits = (jobs.width() + job_bytes.ilog2() + 1).max(9);
+        let count_bits = (jobs.width() + job_bytes.get().ilog2() + 1).max(9);
         let (sealed, text) = (self.blocks("sealed"), self.blocks("text"));
         let (sized, blocks) = (self.wire("sized", 1), self.wire("sealed_blocks", count_bits));
         let gearbox = words.connect(self.block_gearbox("olympus_unpack"), "in");
@@ -60,11 +61,11 @@ impl Builder<'_, '_> {
 
     /// Returns what the buffer's own gearbox drives in place of `words`.
     pub(super) fn seal(&mut self, words: &Words) -> Words {
-        let text = self.words("text_", BLOCK_BITS);
+        let text = self.words("text_", BLOCK_BITS.get());
         let (sealed, over) = (self.blocks("sealed"), self.wire("sealed_end", 1));
         self.top.module.leave_unused(text.end_strobes.clone());
         let sealer = (self.block("olympus_record_sealer", "sealer"))
-            .parameter("SLACK", store_slack(self.mover.pieces()))
+            .parameter("SLACK", pack::slack(self.mover.pieces()))
             .connect("in_room", &text.room)
             .connect("in_valid", &text.valid)
             .connect("in_data", &text.data)

@@ -11,7 +11,7 @@ use olympus_ir::registers::{
     Argument, ArgumentKind, CONTROL, GLOBAL_INTERRUPT_ENABLE, INTERRUPT_ENABLE, INTERRUPT_STATUS,
 };
 use olympus_ir::system::{HostBuffer, Role};
-use olympus_ir::{Element, ElementType};
+use olympus_ir::{Bits, Element, ElementType, Words};
 use verilator_sys::{Design, File, Model};
 
 use super::{Card, START, UnitSpec};
@@ -45,8 +45,8 @@ fn spec(unit: usize, channel_index: u32) -> UnitSpec {
     let wait = |who: &str, what: &str| Wait { who: who.into(), what: what.into() };
     let master = Master {
         name: "m".into(),
-        data_bits: 512,
-        burst_beats: 32,
+        data_bits: Bits(512),
+        burst_beats: Words(32),
         outstanding: 1,
         pipelined: false,
     };

@@ -82,7 +82,7 @@ fn impossible_requests_are_refused() {
     let (port, other) = (port(0), port(2));
     let address = card.allocate(port, 100).unwrap();
     for request in [
-        Request::Allocate { port, bytes: hbm().bytes_per_channel },
+        Request::Allocate { port, bytes: hbm().bytes_per_channel.get() },
         Request::Allocate { port: Port { master: 1, ..port }, bytes: 1 },
         Request::Free { port, address: address + 1 },
         Request::Write { port, address, data: vec![0; 101] },

@@ -2,9 +2,14 @@
 
 use std::sync::Arc;
 
-use olympus_ir::Source;
+use olympus_ir::{Source, Span};
 
-use super::Entry;
+/// A figure, with the place that holds it.
+#[derive(Clone, Debug)]
+pub struct Entry<T> {
+    pub value: T,
+    pub span: Span,
+}
 
 /// The rows of one table, headings included, each cell trimmed.
 pub struct Table<'a>(pub Vec<Vec<&'a str>>);

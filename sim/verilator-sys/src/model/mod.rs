@@ -1,5 +1,7 @@
 //! A compiled design, loaded into this process.
 
+pub mod instance;
+
 use std::collections::HashMap;
 use std::ffi::{c_char, c_void};
 use std::path::{Path, PathBuf};
