@@ -6,8 +6,8 @@
 `default_nettype none
 
 module olympus_axi_burst #(
-  parameter ADDR_BITS = 32,  // 32 or more; a burst does not carry beyond bit 31
-  parameter ID_BITS   = 1    // 1 or more
+  parameter ADDR_BITS = 32,  // a burst does not carry beyond bit 31
+  parameter ID_BITS   = 1
 ) (
   input  wire                 clk,
   input  wire                 rst,
@@ -27,6 +27,12 @@ module olympus_axi_burst #(
   output wire                 last,
   input  wire                 step
 );
+
+  localparam LEGAL = ADDR_BITS >= 32 && ID_BITS >= 1;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   localparam [1:0] FIXED = 2'b00;
 

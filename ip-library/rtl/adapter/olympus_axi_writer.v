@@ -7,9 +7,9 @@
 `default_nettype none
 
 module olympus_axi_writer #(
-  parameter ADDR_BITS = 32,  // 32 or more
-  parameter DATA_BITS = 32,  // a power of two, 8 to 1024
-  parameter ID_BITS   = 1,   // 1 or more
+  parameter ADDR_BITS = 32,
+  parameter DATA_BITS = 32,
+  parameter ID_BITS   = 1,
   parameter LOW_LANES = 0    // 1 if the addressed byte travels in the lowest lane, as for Bambu
 ) (
   input  wire                   clk,
@@ -39,6 +39,14 @@ module olympus_axi_writer #(
   output wire [DATA_BITS/8-1:0] mask,
   input  wire                   blocked
 );
+
+  localparam LEGAL = ADDR_BITS >= 32
+    && DATA_BITS >= 8 && DATA_BITS <= 1024 && DATA_BITS == 1 << $clog2(DATA_BITS) && ID_BITS >= 1
+    && (LOW_LANES == 0 || LOW_LANES == 1);
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   localparam LANE_MASK = LOW_LANES != 0 ? DATA_BITS / 8 - 1 : 0;
 

@@ -8,7 +8,7 @@
 `default_nettype none
 
 module olympus_bambu_channel #(
-  parameter DATA_BITS = 32  // a power of two, 8 to 1024
+  parameter DATA_BITS = 32
 ) (
   input  wire                   clk,
   input  wire                   rst,
@@ -29,6 +29,12 @@ module olympus_bambu_channel #(
   // Zero unless the last cycle was a hit
   input  wire   [DATA_BITS-1:0] read_word
 );
+
+  localparam LEGAL = DATA_BITS >= 8 && DATA_BITS <= 1024 && DATA_BITS == 1 << $clog2(DATA_BITS);
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   localparam BYTES     = DATA_BITS / 8;
   localparam LANE_MASK = BYTES - 1;

@@ -8,9 +8,9 @@
 `default_nettype none
 
 module olympus_call_tail #(
-  parameter LINGER = 2,  // 0 or more
-  parameter RESET  = 2,  // 0 or more, and not 0 if LINGER is
-  parameter SETTLE = 3   // cycles for a reset that the core registers to pass, 0 if RESET is
+  parameter LINGER = 2,
+  parameter RESET  = 2,
+  parameter SETTLE = 3   // cycles for a reset that the core registers to pass
 ) (
   input  wire clk,
   input  wire rst,
@@ -25,6 +25,13 @@ module olympus_call_tail #(
   // No output has anything left to give
   input  wire quiet
 );
+
+  localparam LEGAL = LINGER >= 0 && RESET >= 0 && SETTLE >= 0 && LINGER + RESET >= 1
+    && (RESET >= 1 || SETTLE == 0);
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   localparam STEPS = LINGER + RESET + SETTLE;
   localparam [STEPS:0] OPEN      = 1;

@@ -7,8 +7,8 @@
 `default_nettype none
 
 module olympus_lite_caller #(
-  parameter STEPS     = 2,  // 1 or more
-  parameter ADDR_BITS = 6,  // 3 or more
+  parameter STEPS     = 2,
+  parameter ADDR_BITS = 6,
   // For each step, the first in the lowest bits: its kind, and the offsets of its first and last word
   parameter         [2*STEPS-1:0] KINDS  = {2'd2, 2'd0},
   parameter [ADDR_BITS*STEPS-1:0] FIRSTS = 0,
@@ -46,6 +46,12 @@ module olympus_lite_caller #(
   input  wire                 rvalid,
   input  wire                 rdata_done
 );
+
+  localparam LEGAL = STEPS >= 1 && ADDR_BITS >= 3;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   localparam           [1:0] WRITE = 2'd0, READ = 2'd1, POLL = 2'd2, CALL = 2'd3;
   localparam [ADDR_BITS-1:0] WORD_BYTES = 4;

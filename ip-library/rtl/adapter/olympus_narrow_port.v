@@ -6,8 +6,8 @@
 `default_nettype none
 
 module olympus_narrow_port #(
-  parameter WIDTH = 8,  // of a row, a multiple of 8
-  parameter LANES = 4   // rows in a word: a power of two, 2 or more
+  parameter WIDTH = 8,  // of a row
+  parameter LANES = 4   // rows in a word
 ) (
   input  wire                     clk,
 
@@ -17,6 +17,12 @@ module olympus_narrow_port #(
   input  wire   [LANES*WIDTH-1:0] read_word,
   output wire         [WIDTH-1:0] read_row
 );
+
+  localparam LEGAL = WIDTH >= 8 && WIDTH % 8 == 0 && LANES >= 2 && LANES == 1 << $clog2(LANES);
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   localparam [LANES*WIDTH/8-1:0] FIRST_LANE = {LANES * WIDTH / 8{1'b1}} >> (LANES - 1) * WIDTH / 8;
 

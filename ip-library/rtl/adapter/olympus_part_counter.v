@@ -7,9 +7,9 @@
 `default_nettype none
 
 module olympus_part_counter #(
-  parameter SPAN   = 8,  // 1 or more
-  parameter RUN    = 2,  // 1 or more
-  parameter PARTS  = 2,  // 1 or more
+  parameter SPAN   = 8,
+  parameter RUN    = 2,
+  parameter PARTS  = 2,
   parameter CYCLIC = 1   // 1 for cyclic, 0 for block
 ) (
   input  wire             clk,
@@ -21,6 +21,12 @@ module olympus_part_counter #(
   // This step ends the span, so the next dimension out takes one too
   output wire             carry
 );
+
+  localparam LEGAL = SPAN >= 1 && RUN >= 1 && PARTS >= 1 && (CYCLIC == 0 || CYCLIC == 1);
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   wire [(SPAN > 1 ? $clog2(SPAN) : 1)-1:0] unused_place;
   wire   [(RUN > 1 ? $clog2(RUN) : 1)-1:0] unused_place_in_run;

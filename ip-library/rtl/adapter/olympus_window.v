@@ -7,8 +7,8 @@
 `default_nettype none
 
 module olympus_window #(
-  parameter USERS    = 2,  // 1 or more
-  parameter ROW_BITS = 4   // 1 or more
+  parameter USERS    = 2,
+  parameter ROW_BITS = 4
 ) (
   input  wire                      clk,
 
@@ -21,6 +21,12 @@ module olympus_window #(
   output wire                      enable,
   output wire       [ROW_BITS-1:0] row
 );
+
+  localparam LEGAL = USERS >= 1 && ROW_BITS >= 1;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   reg [USERS-1:0] served_q;
 

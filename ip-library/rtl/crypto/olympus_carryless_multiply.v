@@ -7,12 +7,18 @@
 
 (* keep_hierarchy = "yes" *)  // mapped once, and for the least depth
 module olympus_carryless_multiply #(
-  parameter WIDTH = 64  // 2 or more
+  parameter WIDTH = 64
 ) (
   input  wire   [WIDTH-1:0] a,
   input  wire   [WIDTH-1:0] b,
   output wire [2*WIDTH-1:0] product
 );
+
+  localparam LEGAL = WIDTH >= 1;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   localparam PARTS = (WIDTH + 2) / 3;
 

@@ -7,9 +7,9 @@
 `default_nettype none
 
 module olympus_address_port #(
-  parameter CHANNELS    = 2,    // 1 or more
-  parameter BUS_BITS    = 512,  // a power of two, 32 to 1024
-  parameter OUTSTANDING = 16    // a power of two, 2 to 128
+  parameter CHANNELS    = 2,
+  parameter BUS_BITS    = 512,
+  parameter OUTSTANDING = 16
 ) (
   input  wire                   clk,
   input  wire                   rst,
@@ -45,6 +45,14 @@ module olympus_address_port #(
   output wire             [3:0] axi_qos,
   output wire             [3:0] axi_region
 );
+
+  localparam LEGAL = CHANNELS >= 1
+    && BUS_BITS >= 32 && BUS_BITS <= 1024 && BUS_BITS == 1 << $clog2(BUS_BITS)
+    && OUTSTANDING >= 2 && OUTSTANDING <= 128 && OUTSTANDING == 1 << $clog2(OUTSTANDING);
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   localparam SIZE       = $clog2(BUS_BITS / 8);
   localparam COUNT_BITS = $clog2(OUTSTANDING) + 1;

@@ -8,9 +8,9 @@
 `default_nettype none
 
 module olympus_bursts #(
-  parameter BUS_BYTES   = 64,  // a power of two, 4 to 128
-  parameter BURST_BEATS = 16,  // a power of two, 2 to 256, within 4 KiB
-  parameter COUNT_BITS  = 20   // more than $clog2(BURST_BEATS)
+  parameter BUS_BYTES   = 64,
+  parameter BURST_BEATS = 16,
+  parameter COUNT_BITS  = 20
 ) (
   input  wire                  clk,
   input  wire                  rst,
@@ -32,15 +32,17 @@ module olympus_bursts #(
   output wire            [7:0] burst_len
 );
 
+  localparam LEGAL = BUS_BYTES >= 4 && BUS_BYTES <= 128 && BUS_BYTES == 1 << $clog2(BUS_BYTES)
+    && BURST_BEATS >= 2 && BURST_BEATS <= 256 && BURST_BEATS == 1 << $clog2(BURST_BEATS)
+    && BURST_BEATS * BUS_BYTES <= 4096 && COUNT_BITS > $clog2(BURST_BEATS);
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
+
   localparam BYTE_BITS = $clog2(BUS_BYTES);
   localparam LEN_BITS  = $clog2(BURST_BEATS);
   localparam PAGE_BITS = 64 - BYTE_BITS - LEN_BITS;
-
-  generate
-    if (BURST_BEATS != 1 << LEN_BITS || BURST_BEATS * BUS_BYTES > 4096) begin : g_illegal
-      BURST_BEATS_must_be_a_power_of_two_within_4_KiB u_error ();
-    end
-  endgenerate
 
   // The address in whole bursts, and the word within the first of them
   reg  [PAGE_BITS-1:0] page_q;

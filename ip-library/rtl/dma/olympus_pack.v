@@ -7,12 +7,12 @@
 `default_nettype none
 
 module olympus_pack #(
-  parameter BUS_BITS  = 512,  // a power of two, 32 to 1024
-  parameter WIDTH     = 17,   // 1 to SLOT_BITS
-  parameter SLOT_BITS = 32,   // of an element in memory; a row is whole bytes
+  parameter BUS_BITS  = 512,
+  parameter WIDTH     = 17,
+  parameter SLOT_BITS = 32,   // of an element in memory
   parameter SIGNED    = 0,    // 1 fills the spare bits with the sign, 0 with zeros
-  parameter LANES     = 4,    // 1, or as many as fit in a bus word
-  parameter HEIGHT    = 25    // elements in a job, 1 or more
+  parameter LANES     = 4,    // elements in a row
+  parameter HEIGHT    = 25    // elements in a job
 ) (
   input  wire                   clk,
   input  wire                   rst,
@@ -30,6 +30,14 @@ module olympus_pack #(
   output wire                   out_end,
   output wire  [BUS_BITS/8-1:0] out_end_strobes
 );
+
+  localparam LEGAL = BUS_BITS >= 32 && BUS_BITS <= 1024 && BUS_BITS == 1 << $clog2(BUS_BITS)
+    && WIDTH >= 1 && WIDTH <= SLOT_BITS && HEIGHT >= 1 && LANES >= 1 && LANES * SLOT_BITS % 8 == 0
+    && (LANES == 1 || LANES * SLOT_BITS <= BUS_BITS) && (SIGNED == 0 || SIGNED == 1);
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   localparam BUS_BYTES = BUS_BITS / 8;
   localparam PIECES    = (SLOT_BITS + BUS_BITS - 1) / BUS_BITS;
@@ -62,10 +70,6 @@ module olympus_pack #(
 
   genvar lane;
   generate
-    if (ROW_BYTES > BUS_BYTES || (PIECES > 1 && LANES > 1) || LANES * SLOT_BITS % 8 != 0) begin : g_illegal
-      LANES_must_be_whole_bytes_within_a_bus_word u_error ();
-    end
-
     for (lane = 0; lane < LANES; lane = lane + 1) begin : g_lane
       wire [WIDTH-1:0] element = in_data[lane*WIDTH +: WIDTH];
 

@@ -7,12 +7,12 @@
 `default_nettype none
 
 module olympus_read_channel #(
-  parameter BUS_BITS    = 512,  // a power of two, 32 to 1024
-  parameter BURST_BEATS = 16,   // a power of two, 2 to 256, within 4 KiB
-  parameter FIFO_BEATS  = 32,   // a power of two, more than BURST_BEATS and at most 16384
+  parameter BUS_BITS    = 512,
+  parameter BURST_BEATS = 16,
+  parameter FIFO_BEATS  = 32,
   parameter FIFO_BLOCK  = 0,    // 1 for block RAM, 0 for LUTs
-  parameter JOB_BYTES   = 100,  // 1 or more
-  parameter JOBS_BITS   = 32    // 1 or more
+  parameter JOB_BYTES   = 100,
+  parameter JOBS_BITS   = 32
 ) (
   input  wire                 clk,
   input  wire                 rst,
@@ -39,6 +39,17 @@ module olympus_read_channel #(
   input  wire                 out_ready,
   output wire  [BUS_BITS-1:0] out_data
 );
+
+  // From 2 ** 31, tools may take JOB_BYTES as negative, which does no harm.
+  localparam LEGAL = BUS_BITS >= 32 && BUS_BITS <= 1024 && BUS_BITS == 1 << $clog2(BUS_BITS)
+    && BURST_BEATS >= 2 && BURST_BEATS <= 256 && BURST_BEATS == 1 << $clog2(BURST_BEATS)
+    && BURST_BEATS * BUS_BITS / 8 <= 4096
+    && FIFO_BEATS >= BURST_BEATS && FIFO_BEATS <= 16384 && FIFO_BEATS == 1 << $clog2(FIFO_BEATS)
+    && (FIFO_BLOCK == 0 || FIFO_BLOCK == 1) && JOB_BYTES != 0 && JOBS_BITS >= 1;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   localparam BUS_BYTES  = BUS_BITS / 8;
   localparam LEN_BITS   = $clog2(BURST_BEATS);

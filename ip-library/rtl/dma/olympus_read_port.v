@@ -7,9 +7,9 @@
 `default_nettype none
 
 module olympus_read_port #(
-  parameter CHANNELS    = 2,    // 1 or more
-  parameter BUS_BITS    = 512,  // a power of two, 32 to 1024
-  parameter OUTSTANDING = 16,   // a power of two, 2 to 128
+  parameter CHANNELS    = 2,
+  parameter BUS_BITS    = 512,
+  parameter OUTSTANDING = 16,
   parameter PIPELINED   = 0     // 1 registers the data as it arrives, for a port in another SLR
 ) (
   input  wire                   clk,
@@ -50,6 +50,15 @@ module olympus_read_port #(
   input  wire             [1:0] m_axi_rresp,
   input  wire                   m_axi_rlast
 );
+
+  localparam LEGAL = CHANNELS >= 1
+    && BUS_BITS >= 32 && BUS_BITS <= 1024 && BUS_BITS == 1 << $clog2(BUS_BITS)
+    && OUTSTANDING >= 2 && OUTSTANDING <= 128 && OUTSTANDING == 1 << $clog2(OUTSTANDING)
+    && (PIPELINED == 0 || PIPELINED == 1);
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   wire [CHANNELS-1:0] owner;
   wire          [7:0] unused_len;

@@ -7,10 +7,10 @@
 `default_nettype none
 
 module olympus_run_length #(
-  parameter JOB_BYTES  = 100,  // 1 or more
-  parameter BUS_BYTES  = 64,   // a power of two, 2 or more
-  parameter JOBS_BITS  = 32,   // 1 or more
-  parameter BEATS_BITS = 39    // at least JOBS_BITS + $clog2(JOB_BYTES + 1) - $clog2(BUS_BYTES)
+  parameter JOB_BYTES  = 100,
+  parameter BUS_BYTES  = 64,
+  parameter JOBS_BITS  = 32,
+  parameter BEATS_BITS = 39
 ) (
   input  wire                  clk,
   input  wire                  rst,
@@ -20,6 +20,16 @@ module olympus_run_length #(
   output wire                  valid,
   output wire [BEATS_BITS-1:0] beats
 );
+
+  // From 2 ** 31, tools may take JOB_BYTES as negative, which does no harm.
+  // Rounding up can take one more bit than the product.
+  localparam LEGAL = JOB_BYTES != 0 && BUS_BYTES >= 2 && BUS_BYTES == 1 << $clog2(BUS_BYTES)
+    && JOBS_BITS >= 1 && BEATS_BITS >= 1
+    && BEATS_BITS + $clog2(BUS_BYTES) > JOBS_BITS + $clog2(JOB_BYTES + 1);
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   localparam STEPS      = $clog2(JOB_BYTES + 1);
   localparam BYTE_BITS  = $clog2(BUS_BYTES);

@@ -8,9 +8,9 @@
 `default_nettype none
 
 module olympus_slicer #(
-  parameter BUS_BYTES = 64,  // a power of two
-  parameter ROW_BYTES = 24,  // 1 to BUS_BYTES
-  parameter JOB_BYTES = 100  // 1 or more
+  parameter BUS_BYTES = 64,
+  parameter ROW_BYTES = 24,
+  parameter JOB_BYTES = 100
 ) (
   input  wire                   clk,
   input  wire                   rst,
@@ -23,6 +23,14 @@ module olympus_slicer #(
   input  wire                   out_ready,
   output wire [8*ROW_BYTES-1:0] out_data
 );
+
+  // From 2 ** 31, tools may take JOB_BYTES as negative, which does no harm.
+  localparam LEGAL = BUS_BYTES >= 1 && BUS_BYTES == 1 << $clog2(BUS_BYTES)
+    && ROW_BYTES >= 1 && ROW_BYTES <= BUS_BYTES && JOB_BYTES != 0;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   localparam SIZES      = BUS_BYTES | ROW_BYTES | JOB_BYTES;
   localparam GRAIN      = SIZES & -SIZES;

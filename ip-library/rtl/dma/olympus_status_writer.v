@@ -6,7 +6,7 @@
 `default_nettype none
 
 module olympus_status_writer #(
-  parameter BUS_BITS = 512  // a power of two, 32 to 1024
+  parameter BUS_BITS = 512
 ) (
   input  wire                  clk,
   input  wire                  rst,
@@ -27,6 +27,12 @@ module olympus_status_writer #(
   output wire   [BUS_BITS-1:0] beat_data,
   output wire [BUS_BITS/8-1:0] beat_strobes
 );
+
+  localparam LEGAL = BUS_BITS >= 32 && BUS_BITS <= 1024 && BUS_BITS == 1 << $clog2(BUS_BITS);
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   localparam BEATS     = BUS_BITS < 512 ? 512 / BUS_BITS : 1;
   localparam BEAT_BITS = BEATS > 1 ? $clog2(BEATS) : 1;

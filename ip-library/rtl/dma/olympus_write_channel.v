@@ -7,9 +7,9 @@
 `default_nettype none
 
 module olympus_write_channel #(
-  parameter BUS_BITS    = 512,  // a power of two, 32 to 1024
-  parameter BURST_BEATS = 16,   // a power of two, 2 to 256, within 4 KiB
-  parameter FIFO_BEATS  = 32,   // a power of two, at least BURST_BEATS + SLACK
+  parameter BUS_BITS    = 512,
+  parameter BURST_BEATS = 16,
+  parameter FIFO_BEATS  = 32,
   parameter FIFO_BLOCK  = 0,    // 1 for block RAM, 0 for LUTs
   parameter SLACK       = 6     // words that may still arrive after `in_room` falls
 ) (
@@ -43,14 +43,18 @@ module olympus_write_channel #(
   output wire [BUS_BITS/8-1:0] beat_strobes
 );
 
+  localparam LEGAL = BUS_BITS >= 32 && BUS_BITS <= 1024 && BUS_BITS == 1 << $clog2(BUS_BITS)
+    && BURST_BEATS >= 2 && BURST_BEATS <= 256 && BURST_BEATS == 1 << $clog2(BURST_BEATS)
+    && BURST_BEATS * BUS_BITS / 8 <= 4096 && SLACK >= 0
+    && FIFO_BEATS >= BURST_BEATS + SLACK && FIFO_BEATS == 1 << $clog2(FIFO_BEATS)
+    && (FIFO_BLOCK == 0 || FIFO_BLOCK == 1);
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
+
   localparam LEVEL_BITS = $clog2(FIFO_BEATS) + 1;
   localparam HIGH_WATER = FIFO_BEATS - SLACK;
-
-  generate
-    if (HIGH_WATER < BURST_BEATS) begin : g_illegal
-      FIFO_BEATS_must_hold_a_burst_and_the_slack u_error ();
-    end
-  endgenerate
 
   reg                   room_q, ended_q;
   wire                  sized, all_requested, partial, unused_in_ready;

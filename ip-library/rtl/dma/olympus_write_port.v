@@ -6,9 +6,9 @@
 `default_nettype none
 
 module olympus_write_port #(
-  parameter CHANNELS    = 2,    // 1 or more
-  parameter BUS_BITS    = 512,  // a power of two, 32 to 1024
-  parameter OUTSTANDING = 16,   // a power of two, 2 to 128
+  parameter CHANNELS    = 2,
+  parameter BUS_BITS    = 512,
+  parameter OUTSTANDING = 16,
   parameter PIPELINED   = 0     // 1 registers data and responses, for a port in another SLR
 ) (
   input  wire                           clk,
@@ -56,6 +56,15 @@ module olympus_write_port #(
   input  wire                           m_axi_bid,
   input  wire                     [1:0] m_axi_bresp
 );
+
+  localparam LEGAL = CHANNELS >= 1
+    && BUS_BITS >= 32 && BUS_BITS <= 1024 && BUS_BITS == 1 << $clog2(BUS_BITS)
+    && OUTSTANDING >= 2 && OUTSTANDING <= 128 && OUTSTANDING == 1 << $clog2(OUTSTANDING)
+    && (PIPELINED == 0 || PIPELINED == 1);
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   wire                  in_burst, ready, answered, failed;
   wire   [CHANNELS-1:0] owner;

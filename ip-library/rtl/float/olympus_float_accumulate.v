@@ -8,7 +8,7 @@
 
 module olympus_float_accumulate #(
   parameter WIDTH  = 32,  // of a term's mantissa
-  parameter GROWTH = 4    // a sum has at most 2^GROWTH terms; 1 to 64 - WIDTH
+  parameter GROWTH = 4    // a sum has at most 2^GROWTH terms
 ) (
   input  wire                    clk,
 
@@ -20,6 +20,12 @@ module olympus_float_accumulate #(
   output reg               [9:0] exponent,
   output reg  [WIDTH+GROWTH-1:0] mantissa
 );
+
+  localparam LEGAL = WIDTH >= 2 && GROWTH >= 1 && WIDTH + GROWTH <= 512;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   localparam TOTAL      = WIDTH + GROWTH;
   localparam SHIFT_BITS = $clog2(TOTAL);

@@ -6,7 +6,7 @@
 `default_nettype none
 
 module olympus_float_align #(
-  parameter WIDTH = 32  // 2 to 64
+  parameter WIDTH = 32
 ) (
   input  wire             clk,
   input  wire       [9:0] exponent,
@@ -14,6 +14,13 @@ module olympus_float_align #(
   input  wire       [9:0] target,
   output reg  [WIDTH-1:0] aligned
 );
+
+  // The shift must leave a bit of the 10-bit distance over.
+  localparam LEGAL = WIDTH >= 2 && WIDTH <= 512;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   localparam SHIFT_BITS = $clog2(WIDTH);
 

@@ -7,7 +7,7 @@
 `default_nettype none
 
 module olympus_float_dot #(
-  parameter TERMS = 2  // 1 or more
+  parameter TERMS = 2
 ) (
   input  wire                        clk,
   input  wire         [32*TERMS-1:0] a,
@@ -15,6 +15,12 @@ module olympus_float_dot #(
   output wire                  [9:0] exponent,
   output wire [32+$clog2(TERMS)-1:0] mantissa
 );
+
+  localparam LEGAL = TERMS >= 1;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   wire [10*TERMS-1:0] exponents;
   wire [32*TERMS-1:0] mantissas;

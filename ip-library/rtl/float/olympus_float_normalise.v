@@ -8,7 +8,7 @@
 `default_nettype none
 
 module olympus_float_normalise #(
-  parameter WIDTH = 32  // 26 to 64
+  parameter WIDTH = 32
 ) (
   input  wire             clk,
   input  wire       [9:0] exponent,
@@ -17,6 +17,12 @@ module olympus_float_normalise #(
   output reg       [10:0] scale,
   output wire [WIDTH-1:0] magnitude
 );
+
+  localparam LEGAL = WIDTH >= 4 && WIDTH <= 64;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   wire sign = mantissa[WIDTH-1];
 

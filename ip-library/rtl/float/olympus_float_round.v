@@ -7,14 +7,20 @@
 `default_nettype none
 
 module olympus_float_round #(
-  parameter WIDTH  = 32,  // 26 to 64
-  parameter OFFSET = 283  // WIDTH + 63 to 1023
+  parameter WIDTH  = 32,
+  parameter OFFSET = 283
 ) (
   input  wire             clk,
   input  wire       [9:0] exponent,
   input  wire [WIDTH-1:0] mantissa,
   output reg       [31:0] value
 );
+
+  localparam LEGAL = WIDTH >= 26 && WIDTH <= 64 && OFFSET >= WIDTH + 63 && OFFSET <= 1023;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   // The scale of a number whose float32 exponent would be 0.
   localparam [31:0] FLOOR = OFFSET + 64 - 127 - (WIDTH - 1);

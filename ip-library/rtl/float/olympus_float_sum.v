@@ -7,8 +7,8 @@
 `default_nettype none
 
 module olympus_float_sum #(
-  parameter TERMS = 2,  // 1 or more
-  parameter WIDTH = 32  // of a term's mantissa; 2 to 64
+  parameter TERMS = 2,
+  parameter WIDTH = 32  // of a term's mantissa
 ) (
   input  wire                           clk,
   input  wire            [10*TERMS-1:0] exponents,
@@ -16,6 +16,12 @@ module olympus_float_sum #(
   output wire                     [9:0] exponent,
   output wire [WIDTH+$clog2(TERMS)-1:0] mantissa
 );
+
+  localparam LEGAL = TERMS >= 1 && WIDTH >= 2 && WIDTH <= 512;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   localparam LEVELS = $clog2(TERMS);
 

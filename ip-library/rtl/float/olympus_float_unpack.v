@@ -10,12 +10,18 @@
 `default_nettype none
 
 module olympus_float_unpack #(
-  parameter WIDTH = 25  // of the mantissa; 25 or more
+  parameter WIDTH = 25  // of the mantissa
 ) (
   input  wire      [31:0] value,
   output wire       [9:0] exponent,
   output wire [WIDTH-1:0] mantissa
 );
+
+  localparam LEGAL = WIDTH >= 25;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   wire  [7:0] biased    = value[30:23];
   wire [24:0] magnitude = biased == 8'd0 ? 25'd0 : {2'b01, value[22:0]};

@@ -8,10 +8,10 @@
 `default_nettype none
 
 module olympus_gf_combine #(
-  parameter LANES      = 4,    // a power of two, 2 or more
+  parameter LANES      = 4,
   parameter WORDS      = 4,
-  parameter STRIDE     = 4,    // between rows of the coefficients
-  parameter BITS       = 8,    // of addresses; also holds WORDS * LANES, `rows` and `terms`
+  parameter STRIDE     = 4,   // between rows of the coefficients
+  parameter BITS       = 8,   // of addresses; also holds `rows` and `terms`
   parameter POLYNOMIAL = 285
 ) (
   input  wire               clk,
@@ -33,6 +33,13 @@ module olympus_gf_combine #(
   output wire    [BITS-1:0] out_address,
   output reg  [8*LANES-1:0] out
 );
+
+  localparam LEGAL = LANES >= 2 && LANES == 1 << $clog2(LANES) && WORDS >= 1 && STRIDE >= 1
+    && BITS >= $clog2(WORDS * LANES + 1) && BITS <= 32 && POLYNOMIAL >= 256 && POLYNOMIAL <= 511;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   localparam [31:0] ROW = WORDS, WORD = LANES, COEFFICIENT_ROW = STRIDE;
 

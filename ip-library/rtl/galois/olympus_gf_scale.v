@@ -4,13 +4,19 @@
 `default_nettype none
 
 module olympus_gf_scale #(
-  parameter BYTES      = 1,    // 1 or more
-  parameter POLYNOMIAL = 285   // irreducible, of degree 8
+  parameter BYTES      = 1,
+  parameter POLYNOMIAL = 285  // irreducible
 ) (
   input  wire         [7:0] factor,
   input  wire [8*BYTES-1:0] in,
   output wire [8*BYTES-1:0] out
 );
+
+  localparam LEGAL = BYTES >= 1 && POLYNOMIAL >= 256 && POLYNOMIAL <= 511;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   localparam [31:0] REDUCER = POLYNOMIAL;
 

@@ -6,12 +6,18 @@
 `default_nettype none
 
 module olympus_below #(
-  parameter            BITS  = 11,  // 1 or more
+  parameter            BITS  = 11,
   parameter [BITS-1:0] LIMIT = 1331
 ) (
   input  wire [BITS-1:0] number,
   output reg             is_below
 );
+
+  localparam LEGAL = BITS >= 1;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   integer i;
   always @* begin

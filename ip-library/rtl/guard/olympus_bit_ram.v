@@ -6,8 +6,8 @@
 `default_nettype none
 
 module olympus_bit_ram #(
-  parameter ADDR_BITS = 9,   // $clog2(HEIGHT), and at least 1
-  parameter HEIGHT    = 300  // 1 or more
+  parameter ADDR_BITS = 9,
+  parameter HEIGHT    = 300
 ) (
   input  wire                 clk,
 
@@ -19,6 +19,12 @@ module olympus_bit_ram #(
   input  wire [ADDR_BITS-1:0] other_addr,
   output wire                 other_rdata
 );
+
+  localparam LEGAL = HEIGHT >= 1 && ADDR_BITS >= 1 && ADDR_BITS >= $clog2(HEIGHT);
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   localparam PIECE_BITS = 8;
   localparam PIECES     = ((HEIGHT - 1) >> PIECE_BITS) + 1;

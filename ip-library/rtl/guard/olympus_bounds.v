@@ -8,15 +8,22 @@
 `default_nettype none
 
 module olympus_bounds #(
-  parameter        ADDR_BITS   = 64,                       // 32 or 64
-  parameter [63:0] BASE        = 64'h0001_8000_4400_0000,  // a multiple of BYTES, rounded up to a power of two
-  parameter        BYTES       = 4000,                     // 1 to 2 ** 29
-  parameter        WINDOW_BITS = 28                        // of the lower half; at most 31
+  parameter        ADDR_BITS   = 64,
+  parameter [63:0] BASE        = 64'h0001_8000_4400_0000,
+  parameter        BYTES       = 4000,
+  parameter        WINDOW_BITS = 28  // of the lower half
 ) (
   input  wire [ADDR_BITS-1:0] address,
   output wire                 is_near,
   output wire                 is_within
 );
+
+  localparam LEGAL = (ADDR_BITS == 32 || ADDR_BITS == 64) && BYTES >= 1 && BYTES <= 1 << 29
+    && WINDOW_BITS >= $clog2(BYTES) && WINDOW_BITS <= 31 && BASE % (64'd1 << $clog2(BYTES)) == 0;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   localparam BITS = $clog2(BYTES + 1);
   localparam SPAN = $clog2(BYTES);

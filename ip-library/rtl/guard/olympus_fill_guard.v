@@ -9,10 +9,10 @@
 `default_nettype none
 
 module olympus_fill_guard #(
-  parameter PORTS     = 2,   // 1 or 2
-  parameter ADDR_BITS = 6,   // $clog2(HEIGHT), and at least 1
-  parameter HEIGHT    = 50,  // 1 or more
-  parameter BLOCK     = 0    // 1 to keep the bits in block RAM
+  parameter PORTS     = 2,
+  parameter ADDR_BITS = 6,
+  parameter HEIGHT    = 50,
+  parameter BLOCK     = 0
 ) (
   input  wire                       clk,
   input  wire                       rst,
@@ -26,6 +26,13 @@ module olympus_fill_guard #(
   output wire                       sweeping,
   output wire                       unfilled
 );
+
+  localparam LEGAL = (PORTS == 1 || PORTS == 2) && HEIGHT >= 1 && ADDR_BITS >= 1 && ADDR_BITS <= 31
+    && ADDR_BITS >= $clog2(HEIGHT) && (BLOCK == 0 || BLOCK == 1);
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   localparam [ADDR_BITS:0] ALL = HEIGHT[ADDR_BITS:0];
 

@@ -6,7 +6,7 @@
 `default_nettype none
 
 module olympus_first_breach #(
-  parameter                COUNT   = 2,  // 1 or more
+  parameter                COUNT   = 2,
   parameter [24*COUNT-1:0] NUMBERS = {24'd7, 24'd3}
 ) (
   input  wire             clk,
@@ -16,6 +16,12 @@ module olympus_first_breach #(
   output wire             fired,
   output wire      [23:0] number
 );
+
+  localparam LEGAL = COUNT >= 1;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   reg [COUNT-1:0] first_q;
   reg      [23:0] number_d, number_q;

@@ -7,7 +7,7 @@
 `default_nettype none
 
 module olympus_length_guard #(
-  parameter HEIGHT = 16  // 1 to 2 ** 30
+  parameter HEIGHT = 16
 ) (
   input  wire clk,
   input  wire rst,
@@ -20,6 +20,12 @@ module olympus_length_guard #(
   output wire overdue,
   output wire wrong
 );
+
+  localparam LEGAL = HEIGHT >= 1 && HEIGHT <= 1 << 30;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   localparam BITS   = $clog2(HEIGHT + 1);
   localparam BEFORE = HEIGHT - 1;

@@ -12,9 +12,9 @@ module olympus_ram_dual #(
   /* verilator lint_off UNUSEDPARAM */  // only attributes read it
   parameter STYLE       = "block",  // the primitive that synthesis should choose
   /* verilator lint_on UNUSEDPARAM */
-  parameter ADDR_BITS   = 10,       // 1 or more
-  parameter WIDTH       = 18,       // a multiple of LANES
-  parameter LANES       = 1,        // 1 or more
+  parameter ADDR_BITS   = 10,
+  parameter WIDTH       = 18,
+  parameter LANES       = 1,
   parameter INITIALISED = 0,        // 1: the RAM powers up with CONTENTS, row 0 lowest
   parameter [(INITIALISED != 0 ? WIDTH << ADDR_BITS : 1)-1:0] CONTENTS = 0
 ) (
@@ -34,6 +34,13 @@ module olympus_ram_dual #(
   input  wire [WIDTH-1:0]     b_wdata,
   output reg  [WIDTH-1:0]     b_rdata
 );
+
+  localparam LEGAL = ADDR_BITS >= 1 && ADDR_BITS <= 30 && WIDTH >= 1 && LANES >= 1
+    && WIDTH % LANES == 0 && (INITIALISED == 0 || INITIALISED == 1);
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   localparam ROWS = 1 << ADDR_BITS;
   localparam LANE = WIDTH / LANES;

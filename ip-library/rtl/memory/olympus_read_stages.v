@@ -7,14 +7,20 @@
 `default_nettype none
 
 module olympus_read_stages #(
-  parameter WIDTH  = 32,  // 1 or more
-  parameter STAGES = 1    // 1 or more: the latency, less one
+  parameter WIDTH  = 32,
+  parameter STAGES = 1    // the latency, less one
 ) (
   input  wire             clk,
   input  wire             advance,
   input  wire [WIDTH-1:0] early,
   output wire [WIDTH-1:0] late
 );
+
+  localparam LEGAL = WIDTH >= 1 && STAGES >= 1;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   reg  [STAGES*WIDTH-1:0]     words_q;
   wire [(STAGES+1)*WIDTH-1:0] words = {words_q, early};

@@ -9,8 +9,8 @@
 `default_nettype none
 
 module olympus_sharing_monitor #(
-  parameter PORTS     = 2,   // 1 or more
-  parameter ADDR_BITS = 4,   // enough for HEIGHT, and at most 30
+  parameter PORTS     = 2,
+  parameter ADDR_BITS = 4,
   parameter HEIGHT    = 12,
   parameter FILLED    = 1,   // 1 if the array holds data when a job starts
   parameter STORED    = 1    // 1 if the DMA reads it after the job
@@ -33,6 +33,13 @@ module olympus_sharing_monitor #(
 
   output wire                       suspect
 );
+
+  localparam LEGAL = PORTS >= 1 && HEIGHT >= 1 && ADDR_BITS >= 1 && ADDR_BITS <= 31
+    && ADDR_BITS >= $clog2(HEIGHT) && (FILLED == 0 || FILLED == 1) && (STORED == 0 || STORED == 1);
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   localparam [ADDR_BITS:0] END = HEIGHT[ADDR_BITS:0];
   localparam [ADDR_BITS:0] ONE = 1;

@@ -7,10 +7,10 @@
 `default_nettype none
 
 module olympus_write_first #(
-  parameter ADDR_BITS = 10,  // 1 or more
-  parameter WIDTH     = 32,  // a multiple of LANES
-  parameter LANES     = 4,   // 1 or more
-  parameter WRITERS   = 2    // 1 or more
+  parameter ADDR_BITS = 10,
+  parameter WIDTH     = 32,
+  parameter LANES     = 4,
+  parameter WRITERS   = 2
 ) (
   input  wire                         clk,
 
@@ -23,6 +23,13 @@ module olympus_write_first #(
   input  wire [WIDTH-1:0]             old_data,
   output wire [WIDTH-1:0]             new_data
 );
+
+  localparam LEGAL = ADDR_BITS >= 1 && WIDTH >= 1 && LANES >= 1 && WIDTH % LANES == 0
+    && WRITERS >= 1;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   localparam LANE = WIDTH / LANES;
 

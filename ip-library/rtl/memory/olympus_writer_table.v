@@ -9,10 +9,10 @@
 `default_nettype none
 
 module olympus_writer_table #(
-  parameter ADDR_BITS = 6,  // 1 or more
-  parameter WRITERS   = 2,  // 2 or more
-  parameter READERS   = 1,  // 1 or more
-  parameter TAG_BITS  = 1   // enough to number the writers
+  parameter ADDR_BITS = 6,
+  parameter WRITERS   = 2,
+  parameter READERS   = 1,
+  parameter TAG_BITS  = 1   // of a writer's number
 ) (
   input  wire                         clk,
 
@@ -23,6 +23,13 @@ module olympus_writer_table #(
   input  wire [READERS*ADDR_BITS-1:0] rd_addr,
   output wire [READERS*TAG_BITS-1:0]  rd_writer
 );
+
+  localparam LEGAL = ADDR_BITS >= 1 && ADDR_BITS <= 30 && WRITERS >= 1 && READERS >= 1
+    && TAG_BITS >= 1 && TAG_BITS >= $clog2(WRITERS);
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   localparam ROWS  = 1 << ADDR_BITS;
   localparam USERS = WRITERS + READERS;

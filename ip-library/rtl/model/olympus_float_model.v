@@ -9,13 +9,11 @@
 
 `ifndef SYNTHESIS
 module olympus_float_model #(
-  // add, subtract, add_or_subtract, multiply, divide, sqrt, reciprocal, rsqrt, exp, log, abs,
-  // compare, convert, from_int or from_uint
   parameter [8*16-1:0] OPERATION = "add",
-  parameter LATENCY         = 2,   // 0 or more
+  parameter LATENCY         = 2,
   // A significand counts its hidden bit. For a fixed-point operand: bits before and after the point.
-  parameter EXPONENT        = 8,   // 2 to 11, or up to 64 in all for fixed point
-  parameter FRACTION        = 24,  // 2 to 53
+  parameter EXPONENT        = 8,
+  parameter FRACTION        = 24,
   parameter RESULT_EXPONENT = 8,
   parameter RESULT_FRACTION = 24
 ) (
@@ -37,6 +35,22 @@ module olympus_float_model #(
   localparam        TOP      = IS_FIXED ? 1 : (1 << EXPONENT) - 1;
   localparam        LARGEST  = (1 << RESULT_EXPONENT) - 1;
   localparam [63:0] INFINITY = ((64'd1 << RESULT_EXPONENT) - 1) << (RESULT_FRACTION - 1);
+
+  localparam IS_KNOWN = IS_FIXED || OPERATION == "add" || OPERATION == "subtract"
+    || OPERATION == "add_or_subtract" || OPERATION == "multiply" || OPERATION == "divide"
+    || OPERATION == "sqrt" || OPERATION == "reciprocal" || OPERATION == "rsqrt"
+    || OPERATION == "exp" || OPERATION == "log" || OPERATION == "abs" || OPERATION == "compare"
+    || OPERATION == "convert";
+
+  localparam LEGAL = IS_KNOWN && LATENCY >= 0
+    && (IS_FIXED ? EXPONENT >= 1 && FRACTION >= 0 && BITS <= 64
+                 : EXPONENT >= 2 && EXPONENT <= 11 && FRACTION >= 2 && FRACTION <= 53)
+    && RESULT_EXPONENT >= 2 && RESULT_EXPONENT <= 11
+    && RESULT_FRACTION >= 2 && RESULT_FRACTION <= 53;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   function real widen(input [63:0] operand);
     reg [63:0] upper, fraction;

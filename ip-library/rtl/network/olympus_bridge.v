@@ -10,8 +10,8 @@
 `default_nettype none
 
 module olympus_bridge #(
-  parameter CONTROL_BITS = 14,  // of a register's address, 13 to 32
-  parameter MEMORY_BITS  = 33   // of a memory address, 11 to 63
+  parameter CONTROL_BITS = 14,  // of a register's address
+  parameter MEMORY_BITS  = 33   // of a memory address
 ) (
   input  wire                    clk,
   input  wire                    rst,
@@ -54,6 +54,13 @@ module olympus_bridge #(
   output wire                    memory_read_taken,
   input  wire             [63:0] memory_read_data
 );
+
+  localparam LEGAL = CONTROL_BITS >= 13 && CONTROL_BITS <= 32
+    && MEMORY_BITS >= 11 && MEMORY_BITS <= 63;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   localparam [15:0] MAGIC = 16'h4c4f;
   localparam  [7:0] OPEN = 1, WRITE_REGISTER = 2, READ_REGISTER = 3, WRITE_MEMORY = 4;

@@ -41,6 +41,12 @@ module olympus_link_cipher #(
   output wire         out_bad
 );
 
+  localparam LEGAL = (OPENS == 0 || OPENS == 1) && (HIDES == 0 || HIDES == 1);
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
+
   localparam [2:0] IDLE = 0, UNWRAP = 1, CHECK = 2, HEADER = 3, BODY = 4, TAG = 5, REFUSE = 6;
 
   reg   [2:0] state_q;

@@ -6,9 +6,9 @@
 `default_nettype none
 
 module olympus_link_gate #(
-  parameter WIDTH  = 32,  // 1 or more, with the mark
-  parameter HEIGHT = 16,  // 1 or more
-  parameter MARKED = 0    // 0 or 1
+  parameter WIDTH  = 32,  // with the mark
+  parameter HEIGHT = 16,
+  parameter MARKED = 0
 ) (
   input  wire             clk,
   input  wire             rst,
@@ -26,6 +26,12 @@ module olympus_link_gate #(
   input  wire             out_ready,
   output wire [WIDTH-1:0] out_data
 );
+
+  localparam LEGAL = WIDTH >= 1 && HEIGHT >= 1 && (MARKED == 0 || MARKED == 1);
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   wire [(HEIGHT > 1 ? $clog2(HEIGHT) : 1)-1:0] unused_row;
   wire last_row;

@@ -11,7 +11,7 @@
 `default_nettype none
 
 module olympus_link_registers #(
-  parameter [11:0] BASE = 12'h880  // a multiple of 128
+  parameter [11:0] BASE = 12'h880
 ) (
   input  wire         clk,
   input  wire         rst,
@@ -33,6 +33,12 @@ module olympus_link_registers #(
   input  wire   [2:0] key_state,
   input  wire [127:0] challenge
 );
+
+  localparam LEGAL = BASE % 128 == 0;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   reg [31:0] frames_q, repeats_q, rejected_q;
   reg        started_q;

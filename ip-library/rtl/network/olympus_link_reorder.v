@@ -7,8 +7,8 @@
 `default_nettype none
 
 module olympus_link_reorder #(
-  parameter WIDTH      = 32,  // of an item, 1 or more
-  parameter PIECE_BITS = 32   // a power of two, 8 to 128; at least WIDTH unless it is 128
+  parameter WIDTH      = 32,  // of an item
+  parameter PIECE_BITS = 32
 ) (
   input  wire             clk,
   input  wire             rst,
@@ -37,6 +37,14 @@ module olympus_link_reorder #(
   output wire             rejected,
   output wire             delivered
 );
+
+  localparam LEGAL = WIDTH >= 1
+    && PIECE_BITS >= 8 && PIECE_BITS <= 128 && PIECE_BITS == 1 << $clog2(PIECE_BITS)
+    && (WIDTH <= PIECE_BITS || PIECE_BITS == 128);
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   localparam LANES  = 128 / PIECE_BITS;
   localparam SHIFT  = $clog2(LANES);

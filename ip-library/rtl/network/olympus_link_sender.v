@@ -9,8 +9,8 @@
 `default_nettype none
 
 module olympus_link_sender #(
-  parameter        WIDTH      = 32,       // of an item, 1 or more
-  parameter        PIECE_BITS = 32,       // a power of two, 8 to 128; at least WIDTH unless it is 128
+  parameter        WIDTH      = 32,       // of an item
+  parameter        PIECE_BITS = 32,
   parameter        PROTECTION = 0,        // 0 none, 1 authenticated, 2 confidential
   parameter [11:0] BASE       = 12'h880,  // of its registers
   parameter [15:0] PEER_PORT  = 2719,
@@ -49,6 +49,15 @@ module olympus_link_sender #(
   input  wire             item_mark,
   input  wire [WIDTH-1:0] item_data
 );
+
+  localparam LEGAL = WIDTH >= 1
+    && PIECE_BITS >= 8 && PIECE_BITS <= 128 && PIECE_BITS == 1 << $clog2(PIECE_BITS)
+    && (WIDTH <= PIECE_BITS || PIECE_BITS == 128) && PROTECTION >= 0 && PROTECTION <= 2
+    && BASE % 128 == 0;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   wire         restart, wrap_write, unwrap, closed, timed_out;
   wire  [31:0] epoch;

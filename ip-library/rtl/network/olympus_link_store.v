@@ -11,9 +11,9 @@
 `default_nettype none
 
 module olympus_link_store #(
-  parameter WIDTH      = 32,   // of an item, 1 or more
-  parameter PIECE_BITS = 32,   // a power of two, 8 to 128; at least WIDTH unless it is 128
-  parameter TIMEOUT    = 4096  // in cycles, 2 to 65535
+  parameter WIDTH      = 32,   // of an item
+  parameter PIECE_BITS = 32,
+  parameter TIMEOUT    = 4096  // in cycles
 ) (
   input  wire             clk,
   input  wire             rst,
@@ -40,6 +40,14 @@ module olympus_link_store #(
   output wire             closed,
   output reg              timed_out
 );
+
+  localparam LEGAL = WIDTH >= 1
+    && PIECE_BITS >= 8 && PIECE_BITS <= 128 && PIECE_BITS == 1 << $clog2(PIECE_BITS)
+    && (WIDTH <= PIECE_BITS || PIECE_BITS == 128) && TIMEOUT >= 2 && TIMEOUT <= 65535;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   localparam LANES  = 128 / PIECE_BITS;
   localparam SHIFT  = $clog2(LANES);

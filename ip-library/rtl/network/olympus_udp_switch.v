@@ -8,7 +8,7 @@
 `default_nettype none
 
 module olympus_udp_switch #(
-  parameter ENDPOINTS = 2  // 1 to 32
+  parameter ENDPOINTS = 2
 ) (
   input  wire                    clk,
   input  wire                    rst,
@@ -44,6 +44,12 @@ module olympus_udp_switch #(
   input  wire [ENDPOINTS*24-1:0] out_peer,
   input  wire [ENDPOINTS*11-1:0] out_bytes
 );
+
+  localparam LEGAL = ENDPOINTS >= 1 && ENDPOINTS <= 32;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   localparam [15:0] FIRST_PORT = 16'd2718;
 

@@ -5,8 +5,8 @@
 `default_nettype none
 
 module olympus_admit #(
-  parameter HEIGHT = 4,  // elements in a call, 1 or more
-  parameter SETS   = 2   // calls that may be under way, 1 or more
+  parameter HEIGHT = 4,  // elements in a call
+  parameter SETS   = 2   // calls that may be under way
 ) (
   input  wire clk,
   input  wire rst,
@@ -20,6 +20,12 @@ module olympus_admit #(
   output wire out_valid,
   input  wire out_ready
 );
+
+  localparam LEGAL = HEIGHT >= 1 && SETS >= 1;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   reg  first_q;
   wire has_set, last, unused_full;

@@ -7,9 +7,9 @@
 `default_nettype none
 
 module olympus_barrier #(
-  parameter HEIGHT  = 4,  // elements of the first input in a call, 1 or more
-  parameter COUNTS  = 1,  // parties that count finished calls, 1 or more
-  parameter OUTPUTS = 2   // 1 or more
+  parameter HEIGHT  = 4,  // elements of the first input in a call
+  parameter COUNTS  = 1,  // parties that count finished calls
+  parameter OUTPUTS = 2
 ) (
   input  wire                 clk,
   input  wire                 rst,
@@ -26,6 +26,12 @@ module olympus_barrier #(
   output wire   [OUTPUTS-1:0] out_valid,
   input  wire   [OUTPUTS-1:0] out_ready
 );
+
+  localparam LEGAL = HEIGHT >= 1 && COUNTS >= 1 && OUTPUTS >= 1;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   reg        [15:0] calls_q;
   // A result takes fewer than eight cycles from the end of its call to an output.

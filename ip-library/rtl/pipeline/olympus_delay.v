@@ -4,13 +4,19 @@
 `default_nettype none
 
 module olympus_delay #(
-  parameter WIDTH  = 1,  // 1 or more
-  parameter CYCLES = 1   // 1 or more
+  parameter WIDTH  = 1,
+  parameter CYCLES = 1
 ) (
   input  wire             clk,
   input  wire [WIDTH-1:0] in,
   output wire [WIDTH-1:0] out
 );
+
+  localparam LEGAL = WIDTH >= 1 && CYCLES >= 1;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   genvar stage;
   generate

@@ -7,13 +7,13 @@
 `default_nettype none
 
 module olympus_dispatch #(
-  parameter WIDTH     = 33,  // 1 or more, with the mark
-  parameter OUTPUTS   = 3,   // 2 to 256
+  parameter WIDTH     = 33,  // with the mark
+  parameter OUTPUTS   = 3,
   parameter MARKED    = 1,   // 1 if the top bit is a mark
   parameter BROADCAST = 0,
   parameter KEY_LOW   = 0,
-  parameter KEY_BITS  = 0,   // up to 32; 0 takes turns
-  parameter TURN      = 1    // elements in a turn, 1 or more
+  parameter KEY_BITS  = 0,   // 0 takes turns
+  parameter TURN      = 1    // elements in a turn
 ) (
   input  wire               clk,
   input  wire               rst,
@@ -26,6 +26,15 @@ module olympus_dispatch #(
   input  wire [OUTPUTS-1:0] out_ready,
   output wire   [WIDTH-1:0] out_data
 );
+
+  localparam LEGAL = WIDTH >= 1 && OUTPUTS >= 1 && (MARKED == 0 || MARKED == 1)
+    && (BROADCAST == 0 || BROADCAST == 1) && TURN >= 1 && KEY_LOW >= 0
+    && KEY_BITS >= 0 && KEY_BITS <= 32 && KEY_LOW + KEY_BITS <= WIDTH
+    && (KEY_BITS == 0 || (OUTPUTS >= 2 && OUTPUTS <= 256));
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   reg                held_valid_q;
   reg    [WIDTH-1:0] held_q, data_q;

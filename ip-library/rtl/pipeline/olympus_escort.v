@@ -4,8 +4,8 @@
 `default_nettype none
 
 module olympus_escort #(
-  parameter WIDTH  = 1,  // 1 or more
-  parameter CYCLES = 2   // 2 or more
+  parameter WIDTH  = 1,
+  parameter CYCLES = 2
 ) (
   input  wire             clk,
   input  wire             rst,
@@ -16,6 +16,12 @@ module olympus_escort #(
   output wire             out_valid,
   output wire [WIDTH-1:0] out_tag
 );
+
+  localparam LEGAL = WIDTH >= 1 && CYCLES >= 2;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   reg [CYCLES-1:0] valid_q;
 

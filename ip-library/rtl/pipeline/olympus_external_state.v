@@ -10,11 +10,11 @@
 `default_nettype none
 
 module olympus_external_state #(
-  parameter        BUS_BITS = 128,   // a power of two, 32 to 1024
-  parameter        WIDTH    = 32,    // a power of two, 8 to 512
-  parameter        ROWS     = 1000,  // 1 to 2 ** ROW_BITS
-  parameter        ROW_BITS = 10,    // 1 to 31
-  parameter [63:0] OFFSET   = 128    // from `base`, a multiple of 128
+  parameter        BUS_BITS = 128,
+  parameter        WIDTH    = 32,
+  parameter        ROWS     = 1000,
+  parameter        ROW_BITS = 10,
+  parameter [63:0] OFFSET   = 128    // from `base`
 ) (
   input  wire                  clk,
   input  wire                  rst,
@@ -57,6 +57,14 @@ module olympus_external_state #(
   input  wire                  port_addressed,
   input  wire                  port_answered
 );
+
+  localparam LEGAL = BUS_BITS >= 32 && BUS_BITS <= 1024 && BUS_BITS == 1 << $clog2(BUS_BITS)
+    && WIDTH >= 8 && WIDTH <= 512 && WIDTH == 1 << $clog2(WIDTH) && ROWS >= 1
+    && ROW_BITS >= 1 && ROW_BITS <= 31 && ROW_BITS >= $clog2(ROWS) && OFFSET % 128 == 0;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   localparam LINE_BITS  = WIDTH > BUS_BITS ? WIDTH : BUS_BITS;
   localparam LINE_BYTES = LINE_BITS / 8;

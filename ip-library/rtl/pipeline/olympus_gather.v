@@ -9,11 +9,11 @@
 `default_nettype none
 
 module olympus_gather #(
-  parameter WIDTH    = 33,  // 1 or more, with the mark
-  parameter INPUTS   = 3,   // 2 or more
+  parameter WIDTH    = 33,  // with the mark
+  parameter INPUTS   = 3,
   parameter MARKED   = 1,   // 1 if the top bit is a mark
   parameter BLOCKING = 0,
-  parameter TURN     = 1    // 1 or more
+  parameter TURN     = 1
 ) (
   input  wire                    clk,
   input  wire                    rst,
@@ -26,6 +26,13 @@ module olympus_gather #(
   input  wire                    out_ready,
   output wire        [WIDTH-1:0] out_data
 );
+
+  localparam LEGAL = WIDTH >= 1 && INPUTS >= 1 && (MARKED == 0 || MARKED == 1)
+    && (BLOCKING == 0 || BLOCKING == 1) && TURN >= 1;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   // Ones for the input whose turn it is, and for those above it
   reg  [INPUTS-1:0] due_q;

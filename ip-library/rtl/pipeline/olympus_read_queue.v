@@ -6,7 +6,7 @@
 `default_nettype none
 
 module olympus_read_queue #(
-  parameter WIDTH = 32  // 1 or more
+  parameter WIDTH = 32
 ) (
   input  wire             clk,
   input  wire             rst,
@@ -19,6 +19,12 @@ module olympus_read_queue #(
   input  wire             out_ready,
   output wire [WIDTH-1:0] out_data
 );
+
+  localparam LEGAL = WIDTH >= 1;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   reg        arriving_q;
   wire [3:0] level;

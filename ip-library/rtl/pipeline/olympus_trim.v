@@ -8,9 +8,9 @@
 `default_nettype none
 
 module olympus_trim #(
-  parameter WIDTH = 32,  // 1 or more, without the mark
-  parameter STEPS = 16,  // in a job, 1 or more
-  parameter STEP  = 1    // elements, 1 or more
+  parameter WIDTH = 32,  // without the mark
+  parameter STEPS = 16,  // in a job
+  parameter STEP  = 1    // elements in a step
 ) (
   input  wire             clk,
   input  wire             rst,
@@ -27,6 +27,12 @@ module olympus_trim #(
   input  wire             out_ready,
   output wire   [WIDTH:0] out_data
 );
+
+  localparam LEGAL = WIDTH >= 1 && STEPS >= 1 && STEPS <= 1 << 30 && STEP >= 1;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   localparam STEP_BITS = STEPS > 1 ? $clog2(STEPS) : 1;
 

@@ -7,11 +7,17 @@
 `default_nettype none
 
 module olympus_settle #(
-  parameter WIDTH = 8  // 1 or more
+  parameter WIDTH = 8
 ) (
   input  wire [WIDTH-1:0] early,
   output wire [WIDTH-1:0] settled
 );
+
+  localparam LEGAL = WIDTH >= 1;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
 `ifdef VERILATOR
   assign settled = early;

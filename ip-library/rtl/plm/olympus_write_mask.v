@@ -7,14 +7,20 @@
 `default_nettype none
 
 module olympus_write_mask #(
-  parameter WIDTH = 32,  // 1 or more
-  parameter GROUP = 8    // 1 to WIDTH; the last group may be shorter
+  parameter WIDTH = 32,
+  parameter GROUP = 8    // the last group may be shorter
 ) (
   input  wire                             clk,
   input  wire                             write,
   input  wire [WIDTH-1:0]                 mask,
   output wire [(WIDTH+GROUP-1)/GROUP-1:0] groups
 );
+
+  localparam LEGAL = WIDTH >= 1 && GROUP >= 1;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   wire [WIDTH-1:0] obeyed;
 

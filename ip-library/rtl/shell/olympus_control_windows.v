@@ -7,8 +7,8 @@
 `default_nettype none
 
 module olympus_control_windows #(
-  parameter UNITS        = 2,  // 1 to 32
-  parameter ADDRESS_BITS = 14  // 12 + $clog2(UNITS + 1) or more
+  parameter UNITS        = 2,
+  parameter ADDRESS_BITS = 14
 ) (
   input  wire                    clk,
   input  wire                    rst,
@@ -52,6 +52,12 @@ module olympus_control_windows #(
   input  wire        [UNITS-1:0] unit_rvalid,
   input  wire     [32*UNITS-1:0] unit_rdata
 );
+
+  localparam LEGAL = UNITS >= 1 && ADDRESS_BITS >= 12 + $clog2(UNITS + 1);
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   localparam [2:0] IDLE = 0, TAKE = 1, DECODE = 2, FORWARD = 3, ANSWER = 4;
 

@@ -11,7 +11,7 @@
 `default_nettype none
 
 module olympus_directory #(
-  parameter        UNITS    = 2,  // 1 to 32
+  parameter        UNITS    = 2,
   parameter [31:0] IDENTITY = 0,
   parameter [31:0] PLAN_ID  = 0
 ) (
@@ -29,6 +29,12 @@ module olympus_directory #(
   output wire             any_watched_pending,
   output wire             all_watched_pending
 );
+
+  localparam LEGAL = UNITS >= 1 && UNITS <= 32;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   localparam [9:0] AT_IDENTITY = 'h10 / 4, AT_PLAN_ID = 'h14 / 4;
   localparam [9:0] AT_WATCHED = 'h30 / 4, AT_PENDING = 'h34 / 4;

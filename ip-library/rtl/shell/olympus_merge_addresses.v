@@ -7,8 +7,8 @@
 `default_nettype none
 
 module olympus_merge_addresses #(
-  parameter MASTERS     = 2,  // 1 or more
-  parameter OUTSTANDING = 32  // a power of two, 2 or more
+  parameter MASTERS     = 2,
+  parameter OUTSTANDING = 32
 ) (
   input  wire                  clk,
   input  wire                  rst,
@@ -28,6 +28,12 @@ module olympus_merge_addresses #(
   input  wire                  owner_ready,
   output wire    [MASTERS-1:0] owner
 );
+
+  localparam LEGAL = MASTERS >= 1 && OUTSTANDING >= 2 && OUTSTANDING == 1 << $clog2(OUTSTANDING);
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   wire                         granted, has_room;
   wire           [MASTERS-1:0] grant;

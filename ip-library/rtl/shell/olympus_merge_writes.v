@@ -8,9 +8,9 @@
 `default_nettype none
 
 module olympus_merge_writes #(
-  parameter MASTERS     = 2,   // 1 or more
-  parameter BUS_BITS    = 64,  // a power of two, 32 to 1024
-  parameter OUTSTANDING = 32   // a power of two, 2 or more
+  parameter MASTERS     = 2,
+  parameter BUS_BITS    = 64,
+  parameter OUTSTANDING = 32
 ) (
   input  wire                          clk,
   input  wire                          rst,
@@ -42,6 +42,14 @@ module olympus_merge_writes #(
   output wire                          m_bready,
   input  wire                    [1:0] m_bresp
 );
+
+  localparam LEGAL = MASTERS >= 1
+    && BUS_BITS >= 8 && BUS_BITS <= 1024 && BUS_BITS == 1 << $clog2(BUS_BITS)
+    && OUTSTANDING >= 2 && OUTSTANDING == 1 << $clog2(OUTSTANDING);
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   wire                         has_sender, has_receiver, can_answer, stage_is_free;
   wire           [MASTERS-1:0] sender, receiver;

@@ -7,7 +7,7 @@
 `default_nettype none
 
 module olympus_arbiter #(
-  parameter COUNT = 2  // 1 or more
+  parameter COUNT = 2
 ) (
   input  wire             clk,
   input  wire             rst,
@@ -18,6 +18,12 @@ module olympus_arbiter #(
   input  wire             grant_ready,
   output wire [COUNT-1:0] grant
 );
+
+  localparam LEGAL = COUNT >= 1;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   reg             valid_q;
   reg [COUNT-1:0] grant_q;

@@ -7,8 +7,8 @@
 `default_nettype none
 
 module olympus_fifo #(
-  parameter WIDTH = 8,   // 1 or more
-  parameter DEPTH = 32,  // a power of two, 2 or more
+  parameter WIDTH = 8,
+  parameter DEPTH = 32,
   parameter BLOCK = 0    // 1 for block RAM, 0 for LUTs
 ) (
   input  wire                   clk,
@@ -25,6 +25,13 @@ module olympus_fifo #(
   // Words in the RAM, not counting the output register
   output wire [$clog2(DEPTH):0] level
 );
+
+  localparam LEGAL = WIDTH >= 1 && DEPTH >= 2 && DEPTH == 1 << $clog2(DEPTH)
+    && (BLOCK == 0 || BLOCK == 1);
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   localparam ADDR_BITS = $clog2(DEPTH);
 
@@ -56,9 +63,7 @@ module olympus_fifo #(
   end
 
   generate
-    if (DEPTH < 2 || DEPTH != 1 << ADDR_BITS) begin : g_illegal
-      DEPTH_must_be_a_power_of_two_from_2 u_error ();
-    end else if (BLOCK != 0) begin : g_block_ram
+    if (BLOCK != 0) begin : g_block_ram
       (* ram_style = "block", no_rw_check *) reg [WIDTH-1:0] ram [0:DEPTH-1];
       always @(posedge clk) if (write) ram[write_addr_q] <= in_data;
       always @(posedge clk) if (read) out_data_q <= ram[read_addr_q];

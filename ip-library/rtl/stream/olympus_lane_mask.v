@@ -7,14 +7,20 @@
 `default_nettype none
 
 module olympus_lane_mask #(
-  parameter WIDTH     = 32,  // 1 to LANES * LANE_BITS
-  parameter LANES     = 4,   // 1 or more
-  parameter LANE_BITS = 8    // 1 or more
+  parameter WIDTH     = 32,
+  parameter LANES     = 4,
+  parameter LANE_BITS = 8
 ) (
   input  wire [LANES-1:0] mask,
   input  wire [WIDTH-1:0] in_data,
   output wire [WIDTH-1:0] out_data
 );
+
+  localparam LEGAL = LANES >= 1 && LANE_BITS >= 1 && WIDTH >= 1 && WIDTH <= LANES * LANE_BITS;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   wire is_unset = mask == {LANES{1'b0}};
 

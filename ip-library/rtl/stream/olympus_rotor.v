@@ -4,7 +4,7 @@
 `default_nettype none
 
 module olympus_rotor #(
-  parameter COUNT = 4  // 1 or more
+  parameter COUNT = 4
 ) (
   input  wire             clk,
   input  wire             rst,
@@ -12,6 +12,12 @@ module olympus_rotor #(
   input  wire             step,
   output wire [COUNT-1:0] at
 );
+
+  localparam LEGAL = COUNT >= 1;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   reg [COUNT-1:0] at_q;
 

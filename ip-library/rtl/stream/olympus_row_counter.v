@@ -4,7 +4,7 @@
 `default_nettype none
 
 module olympus_row_counter #(
-  parameter ROWS     = 16,  // 1 or more
+  parameter ROWS     = 16,
   parameter ROW_BITS = ROWS > 1 ? $clog2(ROWS) : 1
 ) (
   input  wire                clk,
@@ -14,6 +14,12 @@ module olympus_row_counter #(
   output wire [ROW_BITS-1:0] row,
   output wire                last
 );
+
+  localparam LEGAL = ROWS >= 1 && ROW_BITS >= 1 && ROW_BITS >= $clog2(ROWS);
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   localparam BEFORE_LAST = ROWS - 2;
 

@@ -6,13 +6,19 @@
 `default_nettype none
 
 module olympus_select #(
-  parameter COUNT = 2,  // 1 or more
-  parameter WIDTH = 8   // 1 or more
+  parameter COUNT = 2,
+  parameter WIDTH = 8
 ) (
   input  wire       [COUNT-1:0] select,
   input  wire [COUNT*WIDTH-1:0] choices,
   output wire       [WIDTH-1:0] chosen
 );
+
+  localparam LEGAL = COUNT >= 1 && WIDTH >= 1;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   localparam INDEX_BITS = COUNT > 1 ? $clog2(COUNT) : 1;
 

@@ -6,7 +6,7 @@
 `default_nettype none
 
 module olympus_skid #(
-  parameter WIDTH = 8  // 1 or more
+  parameter WIDTH = 8
 ) (
   input  wire             clk,
   input  wire             rst,
@@ -19,6 +19,12 @@ module olympus_skid #(
   input  wire             out_ready,
   output wire [WIDTH-1:0] out_data
 );
+
+  localparam LEGAL = WIDTH >= 1;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   reg             out_valid_q, spare_valid_q;
   reg [WIDTH-1:0] out_data_q, spare_data_q;

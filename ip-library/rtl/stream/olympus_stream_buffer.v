@@ -7,8 +7,8 @@
 `default_nettype none
 
 module olympus_stream_buffer #(
-  parameter WIDTH    = 32,  // 1 or more
-  parameter CAPACITY = 7,   // 1 to DEPTH + 1
+  parameter WIDTH    = 32,
+  parameter CAPACITY = 7,
   parameter DEPTH    = 8,   // as for olympus_fifo
   parameter BLOCK    = 0    // as for olympus_fifo
 ) (
@@ -25,6 +25,13 @@ module olympus_stream_buffer #(
   output wire       [WIDTH-1:0] out_data,
   output wire [$clog2(DEPTH):0] readable
 );
+
+  localparam LEGAL = WIDTH >= 1 && DEPTH >= 2 && DEPTH == 1 << $clog2(DEPTH)
+    && CAPACITY >= 1 && CAPACITY <= DEPTH + 1 && (BLOCK == 0 || BLOCK == 1);
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   localparam BITS = $clog2(DEPTH) + 1;
 

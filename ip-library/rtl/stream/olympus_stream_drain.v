@@ -9,10 +9,10 @@
 `default_nettype none
 
 module olympus_stream_drain #(
-  parameter WIDTH   = 32,  // 1 or more
-  parameter HEIGHT  = 16,  // 1 to 2 ** 30
+  parameter WIDTH   = 32,
+  parameter HEIGHT  = 16,
   parameter COUNTED = 1,
-  parameter LENGTHS = 32   // a power of two, at least the jobs that can end while `in_ready` is low
+  parameter LENGTHS = 32   // at least the jobs that can end while `in_ready` is low
 ) (
   input  wire             clk,
   input  wire             rst,
@@ -41,6 +41,13 @@ module olympus_stream_drain #(
   input  wire             count_ready,
   output wire      [31:0] count
 );
+
+  localparam LEGAL = WIDTH >= 1 && HEIGHT >= 1 && HEIGHT <= 1 << 30
+    && (COUNTED == 0 || COUNTED == 1) && LENGTHS >= 2 && LENGTHS == 1 << $clog2(LENGTHS);
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   localparam BITS   = $clog2(HEIGHT + 2);
   localparam BEFORE = HEIGHT - 1;

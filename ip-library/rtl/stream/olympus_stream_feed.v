@@ -8,12 +8,12 @@
 `default_nettype none
 
 module olympus_stream_feed #(
-  parameter WIDTH        = 32,  // 1 or more
-  parameter HEIGHT       = 16,  // elements in a job, 1 or more
-  parameter PACKET       = 4,   // elements from one `out_last` to the next; divides HEIGHT
+  parameter WIDTH        = 32,
+  parameter HEIGHT       = 16,  // elements in a job
+  parameter PACKET       = 4,   // elements from one `out_last` to the next
   parameter FREE_RUNNING = 0,   // 1 ignores `busy` and `done`
   parameter FLUSH        = 0,   // 1 offers zeros after the last job
-  parameter AHEAD        = 2    // jobs that the core can finish before this does, 1 or more
+  parameter AHEAD        = 2    // jobs that the core can finish before this does
 ) (
   input  wire             clk,
   input  wire             rst,
@@ -36,6 +36,13 @@ module olympus_stream_feed #(
   output wire             out_first,
   output wire             out_last
 );
+
+  localparam LEGAL = WIDTH >= 1 && HEIGHT >= 1 && PACKET >= 1 && HEIGHT % PACKET == 0 && AHEAD >= 1
+    && (FREE_RUNNING == 0 || FREE_RUNNING == 1) && (FLUSH == 0 || FLUSH == 1);
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   wire             valid, ends_job, overtaken, unused_full;
   wire [WIDTH-1:0] data;

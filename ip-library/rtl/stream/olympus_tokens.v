@@ -6,8 +6,8 @@
 `default_nettype none
 
 module olympus_tokens #(
-  parameter MOST    = 4,  // 1 or more
-  parameter INITIAL = 0   // 0 to MOST
+  parameter MOST    = 4,
+  parameter INITIAL = 0
 ) (
   input  wire clk,
   input  wire rst,
@@ -17,6 +17,12 @@ module olympus_tokens #(
   output wire any,
   output wire full
 );
+
+  localparam LEGAL = MOST >= 1 && INITIAL >= 0 && INITIAL <= MOST;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   localparam BITS = $clog2(MOST + 1);
 

@@ -7,7 +7,7 @@
 `default_nettype none
 
 module olympus_core_slot #(
-  parameter REACH = 2  // buffer sets that the core uses in turn, 1 or more
+  parameter REACH = 2  // buffer sets that the core uses in turn
 ) (
   input  wire             clk,
   input  wire             rst,
@@ -24,6 +24,12 @@ module olympus_core_slot #(
   // One-hot while a job runs, and zero otherwise
   output wire [REACH-1:0] uses
 );
+
+  localparam LEGAL = REACH >= 1;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   wire             has_job;
   wire       [1:0] unused_full;

@@ -6,8 +6,8 @@
 `default_nettype none
 
 module olympus_counters #(
-  parameter HALVES    = 2,  // read and write halves of the masters, 1 to 31
-  parameter BUS_BYTES = 64  // a power of two
+  parameter HALVES    = 2,  // read and write halves of the masters
+  parameter BUS_BYTES = 64
 ) (
   input  wire              clk,
   input  wire              rst,
@@ -22,6 +22,12 @@ module olympus_counters #(
   // Busy in the lowest field, then starved, blocked and bytes
   output wire      [255:0] counts
 );
+
+  localparam LEGAL = HALVES >= 1 && BUS_BYTES >= 1 && BUS_BYTES == 1 << $clog2(BUS_BYTES);
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   localparam MOVED_BITS = $clog2(HALVES + 1);
 

@@ -7,12 +7,12 @@
 `default_nettype none
 
 module olympus_crossbar #(
-  parameter CORES         = 2,   // 1 or more
-  parameter SETS          = 3,   // CORES or more
+  parameter CORES         = 2,
+  parameter SETS          = 3,
   parameter REACH         = 3,   // SETS / gcd(CORES, SETS)
-  parameter ENABLE_BITS   = 2,   // 1 or more
-  parameter REQUEST_BITS  = 40,  // 1 or more
-  parameter RESPONSE_BITS = 32   // 1 or more
+  parameter ENABLE_BITS   = 2,
+  parameter REQUEST_BITS  = 40,
+  parameter RESPONSE_BITS = 32
 ) (
   // Bit c * REACH + i: core c is running on set (c + i * CORES) mod SETS
   input  wire         [CORES*REACH-1:0] uses,
@@ -26,6 +26,13 @@ module olympus_crossbar #(
   output wire   [SETS*REQUEST_BITS-1:0] set_requests,
   input  wire  [SETS*RESPONSE_BITS-1:0] set_responses
 );
+
+  localparam LEGAL = CORES >= 1 && SETS >= CORES && REACH >= 1 && REACH * CORES % SETS == 0
+    && ENABLE_BITS >= 1 && REQUEST_BITS >= 1 && RESPONSE_BITS >= 1;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   localparam VISITORS = CORES * REACH / SETS;
 

@@ -4,8 +4,8 @@
 `default_nettype none
 
 module olympus_join #(
-  parameter PARTIES = 2,  // 1 or more
-  parameter MOST    = 4   // jobs by which a party can be ahead, 1 or more
+  parameter PARTIES = 2,
+  parameter MOST    = 4   // jobs by which a party can be ahead
 ) (
   input  wire               clk,
   input  wire               rst,
@@ -16,6 +16,12 @@ module olympus_join #(
   output wire               valid,
   input  wire               ready
 );
+
+  localparam LEGAL = PARTIES >= 1 && MOST >= 1;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   wire [PARTIES-1:0] ahead, unused_full;
 

@@ -15,9 +15,9 @@
 `default_nettype none
 
 module olympus_registers #(
-  parameter                      ARGUMENT_WORDS = 4,  // 1 to 496
+  parameter                      ARGUMENT_WORDS = 4,
   parameter [ARGUMENT_WORDS-1:0] WORD_IS_USED   = {ARGUMENT_WORDS{1'b1}},
-  parameter                      WAIT_WORDS     = 1   // 1 to 448
+  parameter                      WAIT_WORDS     = 1
 ) (
   input  wire                         clk,
   input  wire                         rst,
@@ -49,6 +49,13 @@ module olympus_registers #(
   input  wire                 [511:0] status,
   input  wire     [32*WAIT_WORDS-1:0] waits
 );
+
+  localparam LEGAL = ARGUMENT_WORDS >= 1 && ARGUMENT_WORDS <= 496
+    && WAIT_WORDS >= 1 && WAIT_WORDS <= 448;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   // Word addresses
   localparam CONTROL = 0, GLOBAL_ENABLE = 1, IRQ_ENABLE = 2, IRQ_STATUS = 3;

@@ -48,6 +48,12 @@ module olympus_run_control #(
   input  wire         status_sent
 );
 
+  localparam LEGAL = WIPE_CYCLES >= 0;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
+
   localparam [31:0] MAGIC = 32'h4d59_4c4f;  // "OLYM"
   // HLS cores need several cycles of reset.
   localparam [2:0] LAST_CLEAR_CYCLE = 3'd7;

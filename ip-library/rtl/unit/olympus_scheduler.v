@@ -8,12 +8,12 @@
 `default_nettype none
 
 module olympus_scheduler #(
-  parameter CORES    = 2,  // 1 or more
-  parameter SETS     = 4,  // CORES or more
+  parameter CORES    = 2,
+  parameter SETS     = 4,
   parameter REACH    = 2,  // SETS / gcd(CORES, SETS)
-  parameter LOADERS  = 1,  // 1 or more
-  parameter STORERS  = 1,  // 1 or more
-  parameter JOB_BITS = 32  // 1 or more
+  parameter LOADERS  = 1,
+  parameter STORERS  = 1,
+  parameter JOB_BITS = 32
 ) (
   input  wire                   clk,
   input  wire                   rst,
@@ -37,6 +37,13 @@ module olympus_scheduler #(
   // Bit c * REACH + i: core c is running on set (c + i * CORES) mod SETS
   output wire [CORES*REACH-1:0] core_uses
 );
+
+  localparam LEGAL = CORES >= 1 && SETS >= CORES && REACH >= 1 && REACH * CORES % SETS == 0
+    && LOADERS >= 1 && STORERS >= 1 && JOB_BITS >= 1;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   reg [JOB_BITS-1:0] started_q, finished_q;
 
@@ -99,10 +106,6 @@ module olympus_scheduler #(
 
   genvar core;
   generate
-    if (SETS < CORES || REACH * CORES % SETS != 0) begin : g_illegal
-      REACH_must_be_the_sets_that_a_core_visits u_error ();
-    end
-
     for (core = 0; core < CORES; core = core + 1) begin : g_core
       olympus_core_slot #(.REACH(REACH)) u_slot (
         .clk      (clk),

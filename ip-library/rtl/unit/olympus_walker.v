@@ -7,9 +7,9 @@
 `default_nettype none
 
 module olympus_walker #(
-  parameter SETS     = 2,   // 1 or more
-  parameter OWNED    = 2,   // sets that it has after reset, 0 to SETS
-  parameter ROWS     = 16,  // 1 or more
+  parameter SETS     = 2,
+  parameter OWNED    = 2,   // sets that it has after reset
+  parameter ROWS     = 16,
   parameter ROW_BITS = ROWS > 1 ? $clog2(ROWS) : 1
 ) (
   input  wire                clk,
@@ -26,6 +26,13 @@ module olympus_walker #(
   output wire     [SETS-1:0] enable,
   output wire [ROW_BITS-1:0] row
 );
+
+  localparam LEGAL = SETS >= 1 && OWNED >= 0 && OWNED <= SETS && ROWS >= 1 && ROW_BITS >= 1
+    && ROW_BITS >= $clog2(ROWS);
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   wire [SETS-1:0] set;
   wire            last, unused_full;

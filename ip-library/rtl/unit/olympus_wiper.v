@@ -7,7 +7,7 @@
 `default_nettype none
 
 module olympus_wiper #(
-  parameter ROWS     = 16,  // 1 or more
+  parameter ROWS     = 16,
   parameter ROW_BITS = ROWS > 1 ? $clog2(ROWS) : 1
 ) (
   input  wire                clk,
@@ -19,6 +19,12 @@ module olympus_wiper #(
   output wire                wipes,
   output wire [ROW_BITS-1:0] row
 );
+
+  localparam LEGAL = ROWS >= 1 && ROW_BITS >= 1 && ROW_BITS >= $clog2(ROWS);
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   localparam LAST_ROW = ROWS - 1;
 

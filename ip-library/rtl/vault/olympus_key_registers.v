@@ -7,8 +7,8 @@
 `default_nettype none
 
 module olympus_key_registers #(
-  parameter [11:0] BASE  = 12'h100,  // a multiple of 4
-  parameter        WORDS = 8         // 1 or more
+  parameter [11:0] BASE  = 12'h100,
+  parameter        WORDS = 8
 ) (
   input  wire                clk,
   input  wire                rst,
@@ -24,6 +24,12 @@ module olympus_key_registers #(
   // Every word has been written since the reset
   output reg                 complete
 );
+
+  localparam LEGAL = BASE % 4 == 0 && WORDS >= 1 && WORDS <= 1024;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   reg        [9:0] word_q;
   wire [WORDS-1:0] written;

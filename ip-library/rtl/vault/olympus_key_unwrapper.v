@@ -7,7 +7,7 @@
 `default_nettype none
 
 module olympus_key_unwrapper #(
-  parameter KEYS = 2  // 1 or more
+  parameter KEYS = 2
 ) (
   input  wire                clk,
   // At a reset, and after each run
@@ -39,6 +39,12 @@ module olympus_key_unwrapper #(
   input  wire                ended,
   input  wire                forged
 );
+
+  localparam LEGAL = KEYS >= 1;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   localparam LAST_STEP = 2 * KEYS + 1;
   localparam STEP_BITS = $clog2(LAST_STEP + 2);

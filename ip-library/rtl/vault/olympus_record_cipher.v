@@ -9,7 +9,7 @@
 `default_nettype none
 
 module olympus_record_cipher #(
-  parameter             LANES = 2,  // 1 or more
+  parameter             LANES = 2,
   parameter [LANES-1:0] OPENS = 1
 ) (
   input  wire                 clk,
@@ -33,6 +33,12 @@ module olympus_record_cipher #(
   output wire     [LANES-1:0] ended,
   output reg                  forged
 );
+
+  localparam LEGAL = LANES >= 1;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   localparam [1:0] IDLE = 0, BODY = 1, TAG = 2, ENDED = 3;
 

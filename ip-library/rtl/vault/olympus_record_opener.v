@@ -7,9 +7,9 @@
 `default_nettype none
 
 module olympus_record_opener #(
-  parameter JOB_BYTES  = 100,  // 1 or more
-  parameter JOBS_BITS  = 32,   // 1 or more
-  parameter BEATS_BITS = 39    // at least 9, and JOBS_BITS + $clog2(JOB_BYTES + 1)
+  parameter JOB_BYTES  = 100,
+  parameter JOBS_BITS  = 32,
+  parameter BEATS_BITS = 39
 ) (
   input  wire                  clk,
   input  wire                  rst,
@@ -38,6 +38,14 @@ module olympus_record_opener #(
   input  wire          [127:0] result_data,
   input  wire                  passed
 );
+
+  // From 2 ** 31, tools may take JOB_BYTES as negative, which does no harm.
+  localparam LEGAL = JOB_BYTES != 0 && JOBS_BITS >= 1 && BEATS_BITS >= 9
+    && BEATS_BITS >= JOBS_BITS + $clog2(JOB_BYTES + 1);
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   wire                  length_valid, held_valid;
   wire [BEATS_BITS-1:0] length;

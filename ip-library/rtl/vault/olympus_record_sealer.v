@@ -7,7 +7,7 @@
 `default_nettype none
 
 module olympus_record_sealer #(
-  parameter SLACK = 6  // words that may still arrive after `in_room` falls, up to 256
+  parameter SLACK = 6  // words that may still arrive after `in_room` falls
 ) (
   input  wire         clk,
   input  wire         rst,
@@ -35,6 +35,12 @@ module olympus_record_sealer #(
   input  wire [127:0] result_data,
   input  wire         passed
 );
+
+  localparam LEGAL = SLACK >= 0 && SLACK <= 256;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   localparam HIGH_WATER = 512 - SLACK;
 

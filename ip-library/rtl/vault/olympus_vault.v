@@ -8,11 +8,11 @@
 `default_nettype none
 
 module olympus_vault #(
-  parameter             LANES   = 2,        // 1 or more
+  parameter             LANES   = 2,
   parameter [LANES-1:0] OPENS   = 1,        // the others seal
   parameter [LANES-1:0] HIDES   = 3,        // the others only authenticate
   parameter      [11:0] BASE    = 12'h100,  // of the first key
-  parameter             WRAPPED = 1         // 0 or 1
+  parameter             WRAPPED = 1
 ) (
   input  wire                 clk,
   input  wire                 rst,
@@ -52,6 +52,12 @@ module olympus_vault #(
   // A pulse for each record that was sealed, or found genuine
   output wire     [LANES-1:0] passed
 );
+
+  localparam LEGAL = LANES >= 1 && BASE % 4 == 0 && (WRAPPED == 0 || WRAPPED == 1);
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   localparam WORDS = 8 * LANES + 7 * WRAPPED;
   localparam ALL   = LANES + WRAPPED;
