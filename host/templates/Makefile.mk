@@ -16,9 +16,11 @@ include backends/{{ backend }}.mk
 BACKEND ?= $(if $(CARD_FOUND),$(CARD),none)
 
 LIBRARY := build/lib{{ system.name }}_host.so
-SOURCES := $(wildcard src/*.cpp) backends/simulator.cpp backends/$(BACKEND).cpp
-HEADERS := $(wildcard include/* src/*.hpp backends/*.hpp example/*.hpp)
-COMPILE = $(CXX) -std=c++17 -pthread $(WARNINGS) -Iinclude -Isrc $(CPPFLAGS) $(CXXFLAGS)
+SOURCES := $(wildcard src/*.cpp parts/*.cpp) backends/simulator.cpp backends/$(BACKEND).cpp
+HEADERS := $(wildcard include/* src/*.hpp parts/*.hpp backends/*.hpp example/*.hpp)
+# Only a system with protected data has the cipher.
+PARTS_LDLIBS := $(if $(wildcard parts/aes_gcm.cpp),-lcrypto)
+COMPILE = $(CXX) -std=c++17 -pthread $(WARNINGS) -Iinclude -Isrc -Iparts $(CPPFLAGS) $(CXXFLAGS)
 LINK_DRIVER = $(LDFLAGS) -Lbuild -Wl,-rpath,'$$ORIGIN' -l{{ system.name }}_host
 
 .PHONY: all library check clean
@@ -32,7 +34,7 @@ clean:
 	rm -rf build
 
 $(LIBRARY): $(SOURCES:%.cpp=build/objects/%.o) build/objects/plan.o build/backend-$(BACKEND)
-	$(CXX) -shared -pthread -o $@ $(filter %.o,$^) $(LDFLAGS) $(if $(filter $(CARD),$(BACKEND)),$(CARD_LDLIBS))
+	$(CXX) -shared -pthread -o $@ $(filter %.o,$^) $(LDFLAGS) $(PARTS_LDLIBS) $(if $(filter $(CARD),$(BACKEND)),$(CARD_LDLIBS))
 
 build/example: example/main.cpp $(HEADERS) $(LIBRARY)
 	$(COMPILE) -o $@ $< $(LINK_DRIVER)

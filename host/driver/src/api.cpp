@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "batch.hpp"
-#include "stream.hpp"
+#include "parts.hpp"
 
 namespace detail = olympus::detail;
 
@@ -100,7 +100,13 @@ olympus_status olympus_stream_open(olympus_device *device, uint32_t kernel,
   return guarded([&] {
     required(stream, "stream") = nullptr;
     const olympus_stream_options chosen = options != nullptr ? *options : olympus_stream_options{};
-    *stream = new olympus_stream(required(device, "device").device, kernel, settings, chosen);
+    const std::shared_ptr<detail::Device> &opened = required(device, "device").device;
+    const olympus_kernel &pipeline = opened->kernel(kernel).description;
+    if (pipeline.batch == 0) {
+      detail::fail(OLYMPUS_BAD_ARGUMENT,
+                   detail::quoted(pipeline.name) + " is no pipeline that takes batches");
+    }
+    *stream = detail::part(detail::open_stream)(opened, kernel, settings, chosen).release();
   });
 }
 

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "failure.hpp"
+#include "words.hpp"
 
 namespace olympus::detail {
 
@@ -31,7 +32,7 @@ struct Argument {
   std::uint32_t register_offset;
   std::shared_ptr<Memory> memory;
   std::uint64_t memory_offset;
-  std::vector<std::uint32_t> value;
+  Words value;
   // The value must not cross a network in the clear.
   bool is_key = false;
 };

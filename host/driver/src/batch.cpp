@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "counted.hpp"
-#include "dense.hpp"
+#include "packing.hpp"
 #include "values.hpp"
 
 namespace olympus::detail {

@@ -3,7 +3,7 @@
 #include <charconv>
 #include <cstring>
 
-#include "relay.hpp"
+#include "parts.hpp"
 
 namespace olympus::detail {
 namespace {
@@ -73,7 +73,7 @@ Device::Device(const olympus_plan &plan, olympus_options options)
         Card &card = cards_[place.node];
         on_node(place.node, [&] { add(card, card.backend->open_unit(place.kernel, place.unit)); });
       } else {
-        add(cards_.back(), open_relay(cards_, description, options));
+        add(cards_.back(), part(open_relay)(cards_, description, options));
       }
     }
     if (kernel.units.empty()) {

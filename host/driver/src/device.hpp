@@ -101,3 +101,11 @@ struct olympus_device {
 struct olympus_resident : olympus::detail::Resident {
   using Resident::Resident;
 };
+
+struct olympus_stream {
+  virtual ~olympus_stream() = default;
+  virtual void push(std::uint32_t parameter, const void *host, std::uint64_t bytes) = 0;
+  virtual void flush() = 0;
+  virtual void end() = 0;
+  virtual std::uint64_t pop(std::uint32_t parameter, void *host, std::uint64_t room) = 0;
+};

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "batch.hpp"
-#include "dense.hpp"
+#include "packing.hpp"
 #include "values.hpp"
 
 namespace olympus::detail {

@@ -22,8 +22,7 @@ Recorder::Recorder() {
   if (!file_) fail(OLYMPUS_NO_DEVICE, "cannot write to the simulator's folder " + quoted(folder));
 }
 
-void Recorder::scalar(std::uint32_t kernel, std::uint32_t parameter,
-                      const std::vector<std::uint32_t> &words) {
+void Recorder::scalar(std::uint32_t kernel, std::uint32_t parameter, const Words &words) {
   input(kernel, parameter, words.data(), words.size() * sizeof words[0]);
 }
 

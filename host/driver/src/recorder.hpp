@@ -9,7 +9,8 @@
 #include <cstdio>
 #include <memory>
 #include <mutex>
-#include <vector>
+
+#include "words.hpp"
 
 namespace olympus::detail {
 
@@ -19,7 +20,7 @@ class Recorder {
 
   bool is_on() const { return file_ != nullptr; }
   // The parameter has this value until it gets another. For a scalar, `words` are its registers.
-  void scalar(std::uint32_t kernel, std::uint32_t parameter, const std::vector<std::uint32_t> &words);
+  void scalar(std::uint32_t kernel, std::uint32_t parameter, const Words &words);
   void input(std::uint32_t kernel, std::uint32_t parameter, const void *host, std::uint64_t bytes);
   void ran(std::uint32_t kernel, std::uint64_t jobs);
 

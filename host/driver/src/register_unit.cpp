@@ -15,7 +15,7 @@ void RegisterUnit::start(const std::vector<Argument> &arguments) {
     fail(OLYMPUS_DEVICE_ERROR, "it is busy with another program's run");
   }
   for (const Argument &argument : arguments) {
-    std::vector<std::uint32_t> words = argument.value;
+    Words words = argument.value;
     if (argument.memory) {
       const std::uint64_t address = argument.memory->address() + argument.memory_offset;
       words = {static_cast<std::uint32_t>(address), static_cast<std::uint32_t>(address >> 32)};

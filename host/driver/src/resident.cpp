@@ -1,5 +1,5 @@
-#include "dense.hpp"
 #include "device.hpp"
+#include "packing.hpp"
 #include "values.hpp"
 
 namespace olympus::detail {

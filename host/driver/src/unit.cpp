@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cstdio>
 
+#include "parts.hpp"
 #include "registers.hpp"
 
 namespace olympus::detail {
@@ -20,6 +21,11 @@ std::uint64_t default_timeout_ms(const olympus_unit &unit, std::uint32_t jobs) {
   const double a_week_ms = 7 * 24 * 3600 * 1000.0;
   const double timeout_ms = 10000 + 100 * predicted_ms;
   return static_cast<std::uint64_t>(timeout_ms < a_week_ms ? timeout_ms : a_week_ms);
+}
+
+bool has_protected_buffers(const olympus_kernel &kernel) {
+  return std::any_of(kernel.parameters, kernel.parameters + kernel.parameter_count,
+                     [](const olympus_parameter &it) { return it.protection != OLYMPUS_UNPROTECTED; });
 }
 
 }  // namespace
@@ -65,7 +71,7 @@ Unit::Unit(const olympus_plan &plan, const olympus_kernel &kernel, const olympus
       banks_(banks),
       handle_(std::move(handle)),
       timeout_ms_(timeout_ms),
-      vault_(kernel) {
+      vault_(has_protected_buffers(kernel) ? part(open_vault)(kernel) : nullptr) {
   status_ = allocate(0, registers::status_argument, registers::status_bytes + description.state_bytes,
                      description.state_bytes != 0 ? "the state of its operators" : "the status record");
   clear_state(*status_, description.state_bytes);
@@ -93,8 +99,8 @@ std::shared_ptr<Memory> Unit::allocate(std::uint32_t parameter, std::uint64_t by
   if (buffer.protection == OLYMPUS_UNPROTECTED) {
     return allocate(master, buffer.argument, bytes, quoted(buffer.name));
   }
-  return std::make_shared<ProtectedMemory>(
-      bytes, allocate(master, buffer.argument, sealed_bytes(bytes), quoted(buffer.name)));
+  return vault_->allocate(
+      bytes, allocate(master, buffer.argument, vault_->room_for(bytes), quoted(buffer.name)));
 }
 
 std::shared_ptr<Memory> Unit::allocate(std::uint32_t master, std::uint32_t argument,
@@ -130,7 +136,7 @@ void Unit::set_transfer(olympus_transfer transfer) {
 }
 
 void Unit::start(std::uint32_t jobs, std::vector<Argument> arguments) {
-  arguments = vault_.seal(jobs, std::move(arguments));
+  if (vault_) arguments = vault_->seal(jobs, std::move(arguments));
   // The record of the last run must not pass for that of this one.
   const std::uint8_t blank[registers::status_bytes] = {};
   status_->write(0, blank, sizeof blank);
@@ -165,14 +171,14 @@ void Unit::finish(olympus_unit_status &total) {
   try {
     wait();
     check_status(total);
-    vault_.open();
+    if (vault_) vault_->open();
   } catch (const Failure &failure) {
     // The first record that is rejected ends its run.
     rejected_ += failure.status == OLYMPUS_REJECTED;
     const bool outlasts_reset =
         kernel_.needs_power_up || description_.state_bytes != 0 || description_.segment_count > 1;
     has_torn_state_ |= kernel_.stateful && outlasts_reset;
-    vault_.forget();
+    if (vault_) vault_->forget();
     throw;
   }
 }
@@ -236,7 +242,7 @@ void Unit::await_batches(std::uint32_t batches, bool are_all) {
 
 void Unit::settle() {
   if (!in_flight_.empty()) wait();
-  vault_.forget();
+  if (vault_) vault_->forget();
 }
 
 void Unit::refuse_if_unusable() const {

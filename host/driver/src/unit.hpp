@@ -77,7 +77,8 @@ class Unit {
   std::unique_ptr<UnitHandle> handle_;
   std::uint64_t timeout_ms_;
   std::shared_ptr<Memory> status_;
-  Vault vault_;
+  // Null if no buffer is protected.
+  std::unique_ptr<Vault> vault_;
   std::atomic<std::uint64_t> rejected_{0};
   // Keeps the memory of a run for as long as the hardware may touch it.
   std::vector<Argument> in_flight_;

@@ -78,8 +78,8 @@ void check_range(const olympus_parameter &parameter, const void *host, std::uint
   }
 }
 
-std::vector<std::uint32_t> scalar_words(const olympus_parameter &parameter,
-                                        const olympus_argument &argument, std::uint64_t jobs) {
+Words scalar_words(const olympus_parameter &parameter, const olympus_argument &argument,
+                   std::uint64_t jobs) {
   const void *value = argument.host != nullptr ? argument.host : parameter.default_value;
   if (value == nullptr) {
     fail(OLYMPUS_BAD_ARGUMENT, "scalar " + quoted(parameter.name) + " has no value and no default");
@@ -97,7 +97,7 @@ std::vector<std::uint32_t> scalar_words(const olympus_parameter &parameter,
     fail(OLYMPUS_BAD_ARGUMENT,
          "scalar " + quoted(parameter.name) + " is outside its range, " + parameter.range);
   }
-  std::vector<std::uint32_t> words((parameter.element_bytes + 3) / 4);
+  Words words((parameter.element_bytes + 3) / 4);
   std::memcpy(words.data(), value, parameter.element_bytes);
   return words;
 }

@@ -3,9 +3,9 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "failure.hpp"
+#include "words.hpp"
 
 namespace olympus::detail {
 
@@ -34,7 +34,7 @@ void check_size(const olympus_parameter &parameter, std::uint64_t jobs, const vo
 void check_range(const olympus_parameter &parameter, const void *host, std::uint64_t bytes);
 
 // The register words of a scalar, or of its default, once checked.
-std::vector<std::uint32_t> scalar_words(const olympus_parameter &parameter,
-                                        const olympus_argument &argument, std::uint64_t jobs = 1);
+Words scalar_words(const olympus_parameter &parameter, const olympus_argument &argument,
+                   std::uint64_t jobs = 1);
 
 }  // namespace olympus::detail

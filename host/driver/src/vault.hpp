@@ -5,45 +5,28 @@
 
 #pragma once
 
-#include "aes_gcm.hpp"
-#include "host_memory.hpp"
+#include "backend.hpp"
 
 namespace olympus::detail {
 
-// What this much text takes on the card: whole blocks, and a tag for each record.
-std::uint64_t sealed_bytes(std::uint64_t text_bytes);
-
-// Clear text on the host, with room on the card for the records of one run.
-struct ProtectedMemory : HostMemory {
-  ProtectedMemory(std::uint64_t bytes, std::shared_ptr<Memory> room)
-      : HostMemory(bytes), records(std::move(room)) {}
-
-  std::shared_ptr<Memory> records;
-};
-
 class Vault {
  public:
-  explicit Vault(const olympus_kernel &kernel) : kernel_(kernel) {}
+  virtual ~Vault() = default;
+
+  // What this much text takes on the card: whole blocks, and a tag for each record.
+  virtual std::uint64_t room_for(std::uint64_t text_bytes) const = 0;
+
+  // Clear text on the host, whose records go to `room` on the card.
+  virtual std::shared_ptr<Memory> allocate(std::uint64_t text_bytes, std::shared_ptr<Memory> room) = 0;
 
   // Takes an argument for each parameter, or none. Gives those of the hardware, with the keys.
-  std::vector<Argument> seal(std::uint32_t jobs, std::vector<Argument> arguments);
+  virtual std::vector<Argument> seal(std::uint32_t jobs, std::vector<Argument> arguments) = 0;
 
   // Fetches the outputs of the run that was last sealed. Fails at the first record that is forged.
-  void open();
+  virtual void open() = 0;
 
-  // Lets go of that run's memory.
-  void forget() { outputs_.clear(); }
-
- private:
-  struct Output {
-    std::uint32_t parameter;
-    Argument clear;
-    Key key;
-  };
-
-  const olympus_kernel &kernel_;
-  std::uint32_t jobs_ = 0;
-  std::vector<Output> outputs_;
+  // Lets go of that run's memory and keys.
+  virtual void forget() = 0;
 };
 
 }  // namespace olympus::detail

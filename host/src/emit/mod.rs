@@ -3,6 +3,7 @@
 mod cpp;
 mod description;
 mod parameter;
+mod parts;
 mod power_up;
 mod python;
 
@@ -22,6 +23,7 @@ pub fn files(plan: &Plan) -> Vec<OutputFile> {
     files.extend(plan.top.iter().flat_map(|_| embedded("backends/windows.")));
     files.extend(cpp::files(&system, backend));
     files.extend(python::files(&system));
+    files.extend(parts::files(&system));
     files.sort_by(|a, b| a.path.cmp(&b.path));
     files
 }

@@ -18,12 +18,15 @@ const FLAGS: [&str; 5] = ["-O0", "-fPIC", "-pthread", "-Iinclude", "-Isrc"];
 /// Returns the folder that holds [`PROGRAM`] and [`LIBRARY`].
 pub fn driver(files: &[OutputFile], cache: &Path) -> Result<PathBuf, Error> {
     let cache = Cache::open(cache)?;
-    let runtime = runtime(&cache)?;
+    let parts = select(files, &["parts/"]);
+    let libraries = parts.iter().any(|file| file.path == "parts/aes_gcm.cpp").then_some("-lcrypto");
+    let runtime = runtime(parts, &cache)?;
     let sources = select(files, &["include/olympus.h", "include/olympus_plan.h", "plan.c"]);
     cache.entry("driver", &(key(&sources), runtime.file_name()), |folder| {
         write(folder, &sources)?;
         let link = |output: &[&str]| {
-            finish(compiler(folder).args(output).arg("plan.o").arg(runtime.join("runtime.o")))
+            let objects = ["plan.o".into(), runtime.join("runtime.o")];
+            finish(compiler(folder).args(output).args(objects).args(libraries))
         };
         finish(compiler(folder).args(["-x", "c", "-c", "plan.c"]))?;
         link(&["-o", PROGRAM])?;
@@ -31,9 +34,11 @@ pub fn driver(files: &[OutputFile], cache: &Path) -> Result<PathBuf, Error> {
     })
 }
 
-/// Compiles what no plan changes, as one translation unit so that headers are read once.
-fn runtime(cache: &Cache) -> Result<PathBuf, Error> {
+/// Compiles what all plans with these parts share, as one translation unit so that headers are
+/// read once.
+fn runtime(parts: Vec<OutputFile>, cache: &Cache) -> Result<PathBuf, Error> {
     let mut sources = select(&crate::runtime_files(), &["include/", "src/", "tools/", "backends/"]);
+    sources.extend(parts);
     let units = sources.iter().filter(|file| file.path.ends_with(".cpp"));
     let whole: String = units.map(|file| format!("#include \"{}\"\n", file.path)).collect();
     sources.push(OutputFile::new("runtime.cpp", whole));

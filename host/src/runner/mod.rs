@@ -76,7 +76,7 @@ pub struct Runner {
 
 impl Runner {
     /// Compiles the driver in [`crate::files`], unless `cache` has it. Any number of processes may
-    /// share the cache. The runtime is compiled once for all plans.
+    /// share the cache. The runtime is compiled once for each set of parts.
     pub fn compile(plan: &Plan, cache: &Path) -> Result<Self, Error> {
         compile::driver(&crate::files(plan), cache).map(|folder| Self { folder })
     }

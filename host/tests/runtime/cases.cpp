@@ -6,6 +6,7 @@
 
 #include "mock_card.hpp"
 #include "olympus.hpp"
+#include "olympus_stream.hpp"
 
 namespace {
 
@@ -228,6 +229,23 @@ void a_hang_times_out() {
   card.running[1] = card.running[2] = false;
 }
 
+void a_stream_needs_a_pipeline() {
+  Device device;
+  assert(fails(OLYMPUS_BAD_ARGUMENT, "is no pipeline that takes batches",
+               [&] { olympus::Stream(device, 0, {}, {}); }));
+}
+
+// This program has no parts, and must not run a protected buffer in the clear for that.
+void a_plan_that_uses_a_missing_part_is_refused() {
+  std::vector<olympus_parameter> parameters(std::begin(mock::parameters), std::end(mock::parameters));
+  parameters[mock::X].protection = OLYMPUS_CONFIDENTIAL;
+  olympus_kernel kernel = mock::kernel;
+  kernel.parameters = parameters.data();
+  olympus_plan plan = mock::plan;
+  plan.kernels = &kernel;
+  assert(fails(OLYMPUS_WRONG_PLAN, "lacks a part", [&] { olympus::Device{plan}; }));
+}
+
 void threads_take_turns() {
   Device device(/*piece_bytes=*/300);
   std::vector<std::thread> threads;
@@ -246,7 +264,8 @@ int main() {
         resident_buffers_are_not_copied_again, pieces_start_on_bus_words_of_resident_buffers,
         a_resident_buffer_has_one_use_and_outlives_its_device, scalars_are_checked_and_have_defaults,
         bad_arguments_reach_no_unit, another_bitstream_is_refused, the_device_recovers_from_errors,
-        a_hang_times_out, threads_take_turns}) {
+        a_hang_times_out, a_stream_needs_a_pipeline, a_plan_that_uses_a_missing_part_is_refused,
+        threads_take_turns}) {
     card = {};
     test();
     for (const auto &bank : card.memory) assert(bank.empty());

@@ -1,6 +1,6 @@
 //! The C++ runtime against a mock card in the same process, with undefined behaviour trapped.
 
-use olympus_testkit::{Scratch, run, tool};
+use olympus_testkit::{Scratch, repository, run, tool};
 
 #[test]
 fn the_runtime_drives_a_mock_card() {
@@ -23,13 +23,12 @@ fn the_runtime_drives_a_mock_card() {
 }
 
 #[test]
-fn the_cipher_is_the_same_with_and_without_the_processors_instructions() {
+fn the_cipher_gives_the_known_answer_and_nothing_of_a_forgery() {
     let scratch = Scratch::new();
-    for file in olympus_host::runtime_files() {
-        scratch.write(&file.path, &file.contents);
-    }
+    scratch.copy_from(&repository("host/driver"), "");
     scratch.write("cipher.cpp", include_str!("cipher.cpp"));
-    let flags = "-std=c++17 -Wall -Wextra -Wpedantic -Werror -Iinclude -Isrc cipher.cpp -o cipher";
+    let flags = "-std=c++17 -Wall -Wextra -Wpedantic -Werror -Iinclude -Isrc -Iparts \
+                 cipher.cpp -o cipher -lcrypto";
     run(tool("g++").current_dir(scratch.root()).args(flags.split(' '))).succeeds();
     run(&mut std::process::Command::new(scratch.path("cipher")))
         .succeeds()

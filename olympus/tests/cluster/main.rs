@@ -1,6 +1,7 @@
 //! Systems on several FPGAs, and the protection of their links and buffers.
 
 mod cards;
+mod parts;
 mod planning;
 mod records;
 mod security;

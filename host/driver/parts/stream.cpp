@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include "counted.hpp"
+#include "parts.hpp"
 #include "registers.hpp"
 #include "values.hpp"
 
@@ -29,9 +30,6 @@ Stream::Stream(std::shared_ptr<Device> device, std::uint32_t kernel,
       slots_(options.buffers != 0 ? options.buffers : usual_slots),
       is_ring_(plan().has_ring && !options.without_ring),
       queues_(plan().parameter_count) {
-  if (plan().batch == 0) {
-    fail(OLYMPUS_BAD_ARGUMENT, quoted(plan().name) + " is no pipeline that takes batches");
-  }
   if (batch_steps_ > plan().batch) {
     fail(OLYMPUS_BAD_ARGUMENT, "a batch of " + quoted(plan().name) + " holds at most " +
                                    std::to_string(plan().batch) +
@@ -213,6 +211,12 @@ void Stream::retire() {
     queues_[at].insert(queues_[at].end(), elements.begin(), elements.end());
   }
   failed_ = false;
+}
+
+std::unique_ptr<olympus_stream> open_stream(std::shared_ptr<Device> device, std::uint32_t kernel,
+                                            const olympus_argument *settings,
+                                            olympus_stream_options options) {
+  return std::make_unique<Stream>(std::move(device), kernel, settings, options);
 }
 
 }  // namespace olympus::detail

@@ -2,9 +2,9 @@
 
 #pragma once
 
-#include "aes_gcm.hpp"
 #include "backend.hpp"
 #include "network_client.hpp"
+#include "secrets.hpp"
 
 namespace olympus::detail {
 
@@ -19,6 +19,10 @@ class Network : public Transport {
   // Lets a simulation run until the unit's interrupt is high. False where the host must poll.
   virtual bool skip_to_interrupt(std::uint32_t /*kernel*/, std::uint32_t /*unit*/) { return false; }
 };
+
+// Reads a register until these bits of it have this value, or patience runs out. Returns the last.
+std::uint32_t await_bits(Network &network, NetworkClient &client, std::uint32_t node,
+                         std::uint32_t address, std::uint32_t bits, std::uint32_t value);
 
 std::unique_ptr<Backend> open_network_card(const olympus_plan &plan,
                                            std::unique_ptr<Network> network);

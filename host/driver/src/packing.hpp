@@ -6,7 +6,7 @@
 
 #include <cstdint>
 
-#include "backend.hpp"
+#include "parts.hpp"
 
 namespace olympus::detail {
 
@@ -17,8 +17,16 @@ inline std::uint64_t card_job_bytes(const olympus_parameter &parameter) {
 }
 
 // `bytes` of host memory, a whole number of jobs, go to the start of `memory` or come from there.
-void write_jobs(const olympus_parameter &parameter, Memory &memory, const char *host,
-                std::uint64_t bytes);
-void read_jobs(const olympus_parameter &parameter, Memory &memory, char *host, std::uint64_t bytes);
+inline void write_jobs(const olympus_parameter &parameter, Memory &memory, const char *host,
+                       std::uint64_t bytes) {
+  if (parameter.dense_bits == 0) return memory.write(0, host, bytes);
+  part(write_dense)(parameter, memory, host, bytes);
+}
+
+inline void read_jobs(const olympus_parameter &parameter, Memory &memory, char *host,
+                      std::uint64_t bytes) {
+  if (parameter.dense_bits == 0) return memory.read(0, host, bytes);
+  part(read_dense)(parameter, memory, host, bytes);
+}
 
 }  // namespace olympus::detail

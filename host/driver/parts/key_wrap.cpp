@@ -2,17 +2,9 @@
 
 #include <string.h>
 
-namespace olympus::detail {
+#include "aes_gcm.hpp"
 
-std::uint32_t await_bits(Network &network, NetworkClient &client, std::uint32_t node,
-                         std::uint32_t address, std::uint32_t bits, std::uint32_t value) {
-  const std::uint64_t deadline_us = network.now_us() + network.patience_us();
-  std::uint32_t word;
-  do {
-    word = client.read_register(node, address);
-  } while ((word & bits) != value && network.now_us() < deadline_us);
-  return word;
-}
+namespace olympus::detail {
 
 Wrapped wrap_keys(Network &network, NetworkClient &client, const Recipient &recipient,
                   const Words &keys) {
@@ -31,11 +23,10 @@ Wrapped wrap_keys(Network &network, NetworkClient &client, const Recipient &reci
   message.resize(associated + keys.size() + 4);
   memcpy(&message[associated], keys.data(), 4 * keys.size());
 
-  Key root = network.root_key();
+  const Key root = network.root_key();
   const auto nonce = random_value<Nonce>();
   AesGcm(root).seal(nonce, {reinterpret_cast<std::uint8_t *>(message.data()), 4 * associated,
                             4 * keys.size()});
-  explicit_bzero(root.data(), root.size());
 
   const auto tag = message.end() - 4;
   Wrapped wrapped{Words(3), Words(message.begin() + associated, tag), Words(tag, message.end())};

@@ -1,16 +1,33 @@
+// Seals and opens the records of protected buffers.
+
 #include "vault.hpp"
 
 #include <algorithm>
 #include <utility>
 
+#include "aes_gcm.hpp"
 #include "counted.hpp"
-#include "dense.hpp"
+#include "host_memory.hpp"
+#include "packing.hpp"
 #include "registers.hpp"
 
 namespace olympus::detail {
 namespace {
 
 std::uint64_t whole_blocks(std::uint64_t bytes) { return (bytes + 15) / 16 * 16; }
+
+std::uint64_t sealed_bytes(std::uint64_t text_bytes) {
+  const std::uint64_t records = (text_bytes + registers::record_bytes - 1) / registers::record_bytes;
+  return whole_blocks(text_bytes) + 16 * records;
+}
+
+// Clear text on the host, with room on the card for the records of one run.
+struct ProtectedMemory : HostMemory {
+  ProtectedMemory(std::uint64_t bytes, std::shared_ptr<Memory> room)
+      : HostMemory(bytes), records(std::move(room)) {}
+
+  std::shared_ptr<Memory> records;
+};
 
 Memory &records_of(const Argument &clear) {
   return *static_cast<ProtectedMemory &>(*clear.memory).records;
@@ -39,7 +56,7 @@ void each_record(const olympus_parameter &parameter, std::vector<std::uint8_t> &
 
 void seal_buffer(const olympus_parameter &parameter, const Argument &clear, std::uint64_t bytes,
                  const Key &key) {
-  const AesGcm cipher(key);
+  AesGcm cipher(key);
   std::vector<std::uint8_t> sealed(sealed_bytes(bytes));
   each_record(parameter, sealed, bytes, [&](const Record &record) {
     std::memcpy(record.message.bytes, HostMemory::behind(clear) + record.first, record.bytes);
@@ -51,7 +68,7 @@ void seal_buffer(const olympus_parameter &parameter, const Argument &clear, std:
 void open_buffer(const olympus_parameter &parameter, const Argument &clear, std::uint64_t bytes,
                  const Key &key) {
   if (bytes == 0) return;
-  const AesGcm cipher(key);
+  AesGcm cipher(key);
   std::vector<std::uint8_t> sealed(sealed_bytes(bytes));
   records_of(clear).read(0, sealed.data(), sealed.size());
   each_record(parameter, sealed, bytes, [&](const Record &record) {
@@ -68,14 +85,31 @@ std::uint64_t run_bytes(const olympus_parameter &parameter, std::uint32_t jobs) 
   return card_job_bytes(parameter) * (repeats_each_job(parameter) ? jobs : 1);
 }
 
-}  // namespace
+class RecordVault : public Vault {
+ public:
+  explicit RecordVault(const olympus_kernel &kernel) : kernel_(kernel) {}
 
-std::uint64_t sealed_bytes(std::uint64_t text_bytes) {
-  const std::uint64_t records = (text_bytes + registers::record_bytes - 1) / registers::record_bytes;
-  return whole_blocks(text_bytes) + 16 * records;
-}
+  std::uint64_t room_for(std::uint64_t text_bytes) const override { return sealed_bytes(text_bytes); }
+  std::shared_ptr<Memory> allocate(std::uint64_t text_bytes, std::shared_ptr<Memory> room) override {
+    return std::make_shared<ProtectedMemory>(text_bytes, std::move(room));
+  }
+  std::vector<Argument> seal(std::uint32_t jobs, std::vector<Argument> arguments) override;
+  void open() override;
+  void forget() override { outputs_.clear(); }
 
-std::vector<Argument> Vault::seal(std::uint32_t jobs, std::vector<Argument> arguments) {
+ private:
+  struct Output {
+    std::uint32_t parameter;
+    Argument clear;
+    Key key;
+  };
+
+  const olympus_kernel &kernel_;
+  std::uint32_t jobs_ = 0;
+  std::vector<Output> outputs_;
+};
+
+std::vector<Argument> RecordVault::seal(std::uint32_t jobs, std::vector<Argument> arguments) {
   forget();
   jobs_ = jobs;
   const std::size_t given = arguments.size();
@@ -102,7 +136,7 @@ std::vector<Argument> Vault::seal(std::uint32_t jobs, std::vector<Argument> argu
   return arguments;
 }
 
-void Vault::open() {
+void RecordVault::open() {
   const std::vector<Output> outputs = std::exchange(outputs_, {});
   // From the last, since the lengths of a counted output follow it and say how much there is.
   for (std::size_t at = outputs.size(); at-- > 0;) {
@@ -113,6 +147,12 @@ void Vault::open() {
     }
     open_buffer(parameter, outputs[at].clear, bytes, outputs[at].key);
   }
+}
+
+}  // namespace
+
+std::unique_ptr<Vault> open_vault(const olympus_kernel &kernel) {
+  return std::make_unique<RecordVault>(kernel);
 }
 
 }  // namespace olympus::detail

@@ -3,10 +3,9 @@
 #pragma once
 
 #include "network_card.hpp"
+#include "parts.hpp"
 
 namespace olympus::detail {
-
-using Words = std::vector<std::uint32_t>;
 
 // Who may unwrap the keys, and for what.
 struct Recipient {
@@ -23,11 +22,8 @@ struct Wrapped {
   Words nonce, keys, tag;
 };
 
-// Reads a register until these bits of it have this value, or patience runs out. Returns the last.
-std::uint32_t await_bits(Network &network, NetworkClient &client, std::uint32_t node,
-                         std::uint32_t address, std::uint32_t bits, std::uint32_t value);
-
-Wrapped wrap_keys(Network &network, NetworkClient &client, const Recipient &recipient,
-                  const Words &keys);
+// A part of its own, since only a network with something protected needs the cipher.
+[[gnu::weak]] Wrapped wrap_keys(Network &network, NetworkClient &client, const Recipient &recipient,
+                                const Words &keys);
 
 }  // namespace olympus::detail

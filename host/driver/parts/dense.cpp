@@ -1,10 +1,11 @@
+// Packs and unpacks the jobs of bit-dense buffers.
+//
 // Bits move in chunks of at most 32, with one unaligned 64-bit access each and no branch.
-
-#include "dense.hpp"
 
 #include <algorithm>
 #include <cstring>
 
+#include "packing.hpp"
 #include "values.hpp"
 
 namespace olympus::detail {
@@ -78,9 +79,8 @@ void with_chunk(const olympus_parameter &parameter, Action action) {
 
 }  // namespace
 
-void write_jobs(const olympus_parameter &parameter, Memory &memory, const char *host,
-                std::uint64_t bytes) {
-  if (parameter.dense_bits == 0) return memory.write(0, host, bytes);
+void write_dense(const olympus_parameter &parameter, Memory &memory, const char *host,
+                 std::uint64_t bytes) {
   const std::uint64_t jobs = bytes / job_bytes(parameter), each = card_job_bytes(parameter);
   std::vector<char> card(jobs * each + overhang);
   with_chunk(parameter, [&](auto chunk) {
@@ -91,8 +91,7 @@ void write_jobs(const olympus_parameter &parameter, Memory &memory, const char *
   memory.write(0, card.data(), jobs * each);
 }
 
-void read_jobs(const olympus_parameter &parameter, Memory &memory, char *host, std::uint64_t bytes) {
-  if (parameter.dense_bits == 0) return memory.read(0, host, bytes);
+void read_dense(const olympus_parameter &parameter, Memory &memory, char *host, std::uint64_t bytes) {
   const std::uint64_t jobs = bytes / job_bytes(parameter), each = card_job_bytes(parameter);
   std::vector<char> card(jobs * each + overhang);
   memory.read(0, card.data(), jobs * each);

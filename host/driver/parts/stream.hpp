@@ -11,16 +11,16 @@
 
 namespace olympus::detail {
 
-class Stream {
+class Stream : public olympus_stream {
  public:
   Stream(std::shared_ptr<Device> device, std::uint32_t kernel, const olympus_argument *settings,
          olympus_stream_options options);
-  ~Stream();
+  ~Stream() override;
 
-  void push(std::uint32_t parameter, const void *host, std::uint64_t bytes);
-  void flush();
-  void end();
-  std::uint64_t pop(std::uint32_t parameter, void *host, std::uint64_t room);
+  void push(std::uint32_t parameter, const void *host, std::uint64_t bytes) override;
+  void flush() override;
+  void end() override;
+  std::uint64_t pop(std::uint32_t parameter, void *host, std::uint64_t room) override;
 
  private:
   const olympus_kernel &plan() const { return kernel_.description; }
@@ -53,7 +53,3 @@ class Stream {
 };
 
 }  // namespace olympus::detail
-
-struct olympus_stream : olympus::detail::Stream {
-  using Stream::Stream;
-};

@@ -126,7 +126,8 @@ class Segment : public RegisterUnit {
       keys.value.insert(keys.value.end(), argument.value.begin(), argument.value.end());
     }
     if (!keys.value.empty()) {
-      const Wrapped wrapped = wrap_keys(*nodes_.network, nodes_.client, recipient(jobs), keys.value);
+      const Wrapped wrapped =
+          part(wrap_keys)(*nodes_.network, nodes_.client, recipient(jobs), keys.value);
       keys.value = wrapped.keys;
       keys.value.insert(keys.value.end(), wrapped.nonce.begin(), wrapped.nonce.end());
       keys.value.insert(keys.value.end(), wrapped.tag.begin(), wrapped.tag.end());
@@ -283,6 +284,16 @@ class NetworkCard : public Backend {
 };
 
 }  // namespace
+
+std::uint32_t await_bits(Network &network, NetworkClient &client, std::uint32_t node,
+                         std::uint32_t address, std::uint32_t bits, std::uint32_t value) {
+  const std::uint64_t deadline_us = network.now_us() + network.patience_us();
+  std::uint32_t word;
+  do {
+    word = client.read_register(node, address);
+  } while ((word & bits) != value && network.now_us() < deadline_us);
+  return word;
+}
 
 std::unique_ptr<Backend> open_network_card(const olympus_plan &plan,
                                            std::unique_ptr<Network> network) {

@@ -1,14 +1,17 @@
+// A pipeline that spans several cards.
+//
 // A run is cut into pieces, which go through the stages as a wave. Each stage has two slots, so that
 // it computes one piece while its last is fetched and its next is copied in.
-
-#include "relay.hpp"
 
 #include <algorithm>
 #include <map>
 #include <optional>
 #include <utility>
 
+#include "cards.hpp"
 #include "counted.hpp"
+#include "host_memory.hpp"
+#include "parts.hpp"
 #include "registers.hpp"
 
 namespace olympus::detail {

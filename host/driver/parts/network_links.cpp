@@ -1,7 +1,5 @@
 #include "network_links.hpp"
 
-#include <string.h>
-
 #include "key_wrap.hpp"
 
 namespace olympus::detail {
@@ -13,13 +11,11 @@ constexpr std::uint32_t epoch_register = 0x00, peer_register = 0x04, key_state_r
                         wrap_register = 0x18, unwrap_register = 0x1c, challenge_register = 0x20;
 constexpr std::uint32_t has_key = 2, is_unwrapping = 4;
 
-struct SecretKey {
-  SecretKey() {
-    for (std::uint32_t &word : words) word = random_value<std::uint32_t>();
-  }
-  ~SecretKey() { explicit_bzero(words.data(), sizeof(Key)); }
-  Words words = Words(sizeof(Key) / 4);
-};
+Words new_link_key() {
+  Words key(sizeof(Key) / 4);
+  for (std::uint32_t &word : key) word = random_value<std::uint32_t>();
+  return key;
+}
 
 struct LinkEnd {
   void write(std::uint32_t offset, std::uint32_t value) const {
@@ -29,9 +25,9 @@ struct LinkEnd {
   void install(const Words &key, std::uint32_t epoch) const {
     const std::uint32_t state = end.registers + key_state_register;
     const Recipient recipient{end.node, state, end.registers + challenge_register, end.identity, epoch};
-    const Wrapped wrapped = wrap_keys(network, client, recipient, key);
-    for (const Words &part : {wrapped.nonce, wrapped.keys, wrapped.tag}) {
-      for (const std::uint32_t word : part) write(wrap_register, word);
+    const Wrapped wrapped = part(wrap_keys)(network, client, recipient, key);
+    for (const Words &words : {wrapped.nonce, wrapped.keys, wrapped.tag}) {
+      for (const std::uint32_t word : words) write(wrap_register, word);
     }
     write(unwrap_register, 1);
     if (!(await_bits(network, client, end.node, state, is_unwrapping, 0) & has_key)) {
@@ -65,12 +61,12 @@ void start_links(const olympus_plan &plan, Network &network, NetworkClient &clie
   for (const olympus_link *link = plan.links; link != plan.links + plan.link_count; ++link) {
     // Frames of an earlier opening, which may still be under way, have another epoch.
     const auto epoch = random_value<std::uint32_t>();
-    const SecretKey key;
+    const Words key = new_link_key();
     for (int side = 0; side < 2; ++side) {
       const LinkEnd end{network, client, link->ends[side]};
       end.write(peer_register, client.read_register(link->ends[1 - side].node, rank_register));
       end.write(epoch_register, epoch);
-      if (link->is_protected) end.install(key.words, epoch);
+      if (link->is_protected) end.install(key, epoch);
     }
   }
 }
