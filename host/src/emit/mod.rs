@@ -1,5 +1,6 @@
 //! The files of the `host/` folder: the runtime from `driver/`, and what a plan adds to it.
 
+mod abi;
 mod cpp;
 mod description;
 mod parameter;

@@ -6,7 +6,7 @@ use olympus_ir::{ElementType, OutputFile};
 
 use super::description::{KernelDescription, SystemDescription};
 use super::parameter::Parameter;
-use super::{embedded, render};
+use super::{abi, embedded, render};
 
 const KEYWORDS: &str = "False None True and as assert async await break class continue def del \
     elif else except finally for from global if import in is lambda nonlocal not or pass raise \
@@ -31,7 +31,7 @@ pub fn files(system: &SystemDescription) -> Vec<OutputFile> {
         .map(|file| OutputFile::new(file.path.trim_start_matches("python/"), file.contents));
     let own = [render("__init__.py", Package { system, kernels }), OutputFile::new("py.typed", "")];
     let folder = format!("python/{}_host", system.name);
-    runtime.chain(own).map(|file| file.under(&folder)).collect()
+    runtime.chain([abi::file()]).chain(own).map(|file| file.under(&folder)).collect()
 }
 
 #[derive(Template)]
@@ -77,7 +77,7 @@ fn python_names(names: &[&str], members: &str) -> Vec<String> {
     chosen
 }
 
-fn camel_case(name: &str) -> String {
+pub fn camel_case(name: &str) -> String {
     let words = name.split('_').filter_map(|word| word.split_at_checked(1));
     words.map(|(first, rest)| first.to_uppercase() + rest).collect()
 }

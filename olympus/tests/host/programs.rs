@@ -12,6 +12,14 @@ fn python_runs_batches_resident_buffers_and_pieces() {
 }
 
 #[test]
+fn python_lays_out_structures_as_the_c_compiler_does() {
+    let project = Project::new("u50");
+    project.shell("PYTHONPATH=out/host/python python3 layout.py >layout.c").succeeds();
+    assert!(project.scratch.read("layout.c").contains("offsetof(olympus_plan, cards)"));
+    project.shell("gcc -std=c11 -fsyntax-only -Iout/host/include layout.c").succeeds();
+}
+
+#[test]
 fn processes_share_the_simulator_and_may_be_killed() {
     let report = Project::new("u50").sim("--json --run -- python3 processes.py").succeeds().json();
     assert_eq!(report["openings"], 6);

@@ -16,6 +16,7 @@ from . import abi
 from .abi import Role
 from .arrays import Parameter
 from .handle import Handle
+from .library import Error, Library
 from .stream import Stream
 
 _Device = TypeVar("_Device", bound="Device")
@@ -40,7 +41,7 @@ class Resident:
     """A buffer that stays on the device. `Device.allocate` and `Device.upload` make one."""
 
     def __init__(
-        self, library: abi.Library, pointer: c_void_p, parameter: Parameter, jobs: int
+        self, library: Library, pointer: c_void_p, parameter: Parameter, jobs: int
     ):
         self.parameter = parameter
         self.jobs = jobs
@@ -105,13 +106,13 @@ class Device:
         library: str | os.PathLike[str] | None = None,
     ) -> None:
         path = library or os.environ.get("OLYMPUS_LIBRARY") or self._LIBRARY
-        self._library = abi.Library(path)
+        self._library = Library(path)
         plan = self._library.plan
         if plan.id != self._PLAN_ID:
             message = (
                 f"{path} and this package come from different plans; run `make` again"
             )
-            raise abi.Error(abi.Status.WRONG_PLAN, message)
+            raise Error(abi.Status.WRONG_PLAN, message)
         self._kernels = {
             plan.kernels[at].name.decode(): at for at in range(plan.kernel_count)
         }

@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 
 from numpy.typing import NDArray
 
-from . import abi
 from .arrays import Parameter
 from .handle import Handle
+from .library import Library
 
 _Stream = TypeVar("_Stream", bound="Stream")
 
@@ -18,7 +18,7 @@ class Stream:
 
     def __init__(
         self,
-        library: abi.Library,
+        library: Library,
         pointer: c_void_p,
         parameters: Mapping[str, Parameter],
     ) -> None:
