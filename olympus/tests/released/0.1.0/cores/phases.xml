@@ -1,0 +1,13 @@
+<profile>
+  <UserAssignments>
+    <TopModelName>phases</TopModelName>
+    <Part>xcu50-fsvh2104-2-e</Part>
+    <TargetClockPeriod>3.33</TargetClockPeriod>
+  </UserAssignments>
+  <PerformanceEstimates>
+    <SummaryOfOverallLatency><Worst-caseLatency>8192</Worst-caseLatency></SummaryOfOverallLatency>
+  </PerformanceEstimates>
+  <AreaEstimates>
+    <Resources><BRAM_18K>0</BRAM_18K><DSP>7</DSP><FF>70</FF><LUT>90</LUT></Resources>
+  </AreaEstimates>
+</profile>

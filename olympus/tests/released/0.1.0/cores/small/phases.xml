@@ -1,0 +1,13 @@
+<profile>
+  <UserAssignments>
+    <TopModelName>phases</TopModelName>
+    <Part>xcu280-fsvh2892-2L-e</Part>
+    <TargetClockPeriod>3.33</TargetClockPeriod>
+  </UserAssignments>
+  <PerformanceEstimates>
+    <SummaryOfOverallLatency><Worst-caseLatency>9000</Worst-caseLatency></SummaryOfOverallLatency>
+  </PerformanceEstimates>
+  <AreaEstimates>
+    <Resources><BRAM_18K>0</BRAM_18K><DSP>5</DSP><FF>70</FF><LUT>90</LUT></Resources>
+  </AreaEstimates>
+</profile>

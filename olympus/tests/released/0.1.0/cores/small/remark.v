@@ -1,0 +1,3 @@
+// A source that only one board's section lists.
+module remark;
+endmodule

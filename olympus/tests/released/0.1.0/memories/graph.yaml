@@ -1,0 +1,3 @@
+nodes: [buf, window, lut]
+edges:
+  - {compatibility: [buf, window], type: b}

@@ -1,0 +1,3 @@
+nodes: [x, y]
+edges:
+  - {compatibility: [x, y], type: a}
