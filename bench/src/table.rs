@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-/// A table whose first column names the row. The other columns are aligned to the right.
+/// A table whose first column names the row.
 #[derive(Clone, Debug)]
 pub struct Table {
     /// The headings, then the rows.
@@ -19,29 +19,19 @@ impl Table {
         assert_eq!(cells.len(), self.lines[0].len(), "one cell for each heading");
         self.lines.push(cells.iter().map(|cell| cell.to_string().replace('|', "\\|")).collect());
     }
-
-    fn width(&self, column: usize) -> usize {
-        self.lines.iter().map(|line| line[column].chars().count()).fold(1, usize::max)
-    }
 }
 
 impl Display for Table {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let widths: Vec<usize> = (0..self.lines[0].len()).map(|index| self.width(index)).collect();
-        for (number, line) in self.lines.iter().enumerate() {
-            write!(formatter, "| {:<1$} |", line[0], widths[0])?;
-            for (cell, width) in line.iter().zip(&widths).skip(1) {
-                write!(formatter, " {cell:>width$} |")?;
-            }
-            if number == 0 {
-                write!(formatter, "\n|{}|", "-".repeat(widths[0] + 2))?;
-                for width in &widths[1..] {
-                    write!(formatter, "{}:|", "-".repeat(width + 1))?;
-                }
-            }
-            writeln!(formatter)?;
-        }
-        Ok(())
+        let mut lines = self.lines.clone();
+        lines.insert(1, vec!["---".into(); lines[0].len()]);
+        let ruled = |line: Vec<String>| {
+            line.iter().map(|cell| format!("| {cell}")).chain(["|".into()]).collect()
+        };
+        formatter.write_str(&olympus_ir::text::table(
+            "",
+            &lines.into_iter().map(ruled).collect::<Vec<_>>(),
+        ))
     }
 }
 
@@ -53,6 +43,9 @@ mod tests {
     fn columns_are_aligned() {
         let mut table = Table::new(&["Core", "LUT"]);
         table.row(&[&"a|b", &14340]);
-        assert_eq!(table.to_string(), "| Core |   LUT |\n|------|------:|\n| a\\|b | 14340 |\n");
+        assert_eq!(
+            table.to_string(),
+            "| Core  | LUT    |\n| ---   | ---    |\n| a\\|b  | 14340  |\n"
+        );
     }
 }

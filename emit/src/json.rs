@@ -54,7 +54,7 @@ fn kernel(plan: &Plan, kernel: &SizedKernel, kernel_plan: &KernelPlan) -> Value 
     let instances = kernel_plan.units.iter().map(|unit| instance(plan, kernel_plan, unit));
     let pipeline = match kernel {
         SizedKernel::Core(_) => Value::Null,
-        SizedKernel::Pipeline(pipeline) => olympus_ir::plan::describe::json(pipeline),
+        SizedKernel::Pipeline(pipeline) => crate::pipeline::json(pipeline),
     };
     json!({
         "name": kernel.name,

@@ -8,6 +8,7 @@ mod fusesoc;
 pub mod ipxact;
 pub mod json;
 pub mod memory;
+mod pipeline;
 pub mod report;
 
 pub mod skeleton;

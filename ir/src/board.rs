@@ -1,9 +1,10 @@
 //! A card or board, as the planner and the simulator see it.
 
 use crate::{Bits, Bytes, Resources, Words};
+use serde::{Deserialize, Serialize};
 
 /// What all steps may know of the platform's fixed logic. The crate `platforms` knows the rest.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Shell {
     /// As a board file has it.
     pub name: String,
@@ -21,7 +22,7 @@ pub struct Shell {
     pub uses_vitis: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Board {
     /// The name after `--board`.
     pub name: String,
@@ -49,14 +50,14 @@ pub struct Board {
 }
 
 /// What the host can copy to and from the card's memory, in 10^9 bytes a second.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct HostLink {
     pub upload_gb_per_s: f64,
     pub download_gb_per_s: f64,
 }
 
 /// A kind of off-chip memory, with equal channels.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ExternalMemory {
     /// The linker's name for it: `HBM` in `HBM[3]`.
     pub name: String,

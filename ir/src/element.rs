@@ -19,7 +19,7 @@ impl ElementType {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Element {
     /// Bits at the core's port; 32 or 64 for the floating-point types.
     pub width: u32,
@@ -38,10 +38,10 @@ impl Element {
 }
 
 /// A number that the user wrote: a whole one for integer types, else a real one.
-#[derive(Clone, Debug, PartialEq, PartialOrd)]
+#[derive(Clone, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
 pub enum Number {
-    Integer(BigInt),
-    Real(f64),
+    Integer(#[serde(with = "crate::saved::as_text")] BigInt),
+    Real(#[serde(with = "crate::saved::as_text")] f64),
 }
 
 impl Element {

@@ -1,11 +1,14 @@
 //! Files on their way to the output folder.
 
 use olympus_netlist::Module;
+use serde::{Deserialize, Serialize};
 
 /// A file to write, at a `/`-separated path relative to its folder.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct OutputFile {
+    #[serde(deserialize_with = "crate::saved::path_within_folder")]
     pub path: String,
+    #[serde(with = "crate::saved::as_text_or_bytes")]
     pub contents: Vec<u8>,
 }
 

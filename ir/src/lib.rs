@@ -15,6 +15,7 @@ pub mod network;
 pub mod plan;
 pub mod registers;
 pub mod resources;
+mod saved;
 pub mod source;
 pub mod system;
 pub mod text;

@@ -1,5 +1,6 @@
 //! Input files, and places in them.
 
+use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::ops::Range;
 use std::path::Path;
@@ -35,7 +36,8 @@ impl fmt::Debug for Source {
 }
 
 /// A stretch of an input file.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(from = "Place", into = "Place")]
 pub struct Span {
     pub source: Arc<Source>,
     pub bytes: Range<usize>,
@@ -51,5 +53,28 @@ impl Span {
     pub fn file_name(&self) -> &str {
         let name = &self.source.name;
         Path::new(name).file_name().and_then(|file| file.to_str()).unwrap_or(name)
+    }
+}
+
+/// What a saved plan keeps of a span: enough for a message, and nothing else of the file.
+#[derive(Serialize, Deserialize)]
+struct Place {
+    file: String,
+    line: u32,
+    /// The first line of the span itself.
+    text: String,
+}
+
+impl From<Span> for Place {
+    fn from(span: Span) -> Self {
+        let text = span.source.text[span.bytes.clone()].lines().next().unwrap_or_default().into();
+        Self { file: span.file_name().into(), line: span.line() as u32, text }
+    }
+}
+
+impl From<Place> for Span {
+    fn from(Place { file, line, text }: Place) -> Self {
+        let start = line.saturating_sub(1) as usize;
+        Source::new(file, &("\n".repeat(start) + &text)).span(start..start + text.len())
     }
 }

@@ -1,6 +1,6 @@
 //! Shares RAM blocks between arrays by a compatibility graph.
 //!
-//! [`allocate`] plans, and [`netlist`] builds the plan; `docs/memory-allocation.md` has the method.
+//! [`allocate`] plans, and [`netlist`] builds the plan; `docs/internals/memory-allocation.md` has the method.
 
 mod assemble;
 mod bound;

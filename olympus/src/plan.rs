@@ -4,6 +4,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgAction, Args};
 use olympus_ir::{Diagnostic, Diagnostics};
 use serde_json::Value;
+use std::path::Path;
 
 use crate::system::System;
 
@@ -82,13 +83,45 @@ pub struct KernelFigures {
 /// # Ok::<(), olympus::Diagnostics>(())
 /// ```
 pub fn plan(system: &System, options: &PlanOptions) -> Result<Plan, Diagnostics> {
-    let inner = olympus_planner::plan(&system.inner, &system.board, options.checked()?)?;
-    let mut warnings = olympus_read::report_warnings(&system.inner, &inner.board, inner.clock_mhz);
-    warnings.0.extend(olympus_platforms::warnings(&inner));
-    Ok(Plan { inner, warnings })
+    olympus_planner::plan(&system.inner, &system.board, options.checked()?).map(Plan::new)
 }
 
 impl Plan {
+    fn new(inner: olympus_ir::plan::Plan) -> Self {
+        let cores = inner.system.kernels.iter().flat_map(olympus_ir::plan::SizedKernel::cores);
+        let mut warnings = olympus_read::report_warnings(cores, &inner.board, inner.clock_mhz);
+        warnings.0.extend(olympus_platforms::warnings(&inner));
+        Self { inner, warnings }
+    }
+
+    /// Writes the whole plan to one file, with its board and the sources of its cores.
+    ///
+    /// ```
+    /// # let scratch = tempfile::tempdir()?;
+    /// # let file = scratch.path().join("scale.plan");
+    /// let system = olympus::read("../examples/scale/system.yaml", "pynq-z1")?;
+    /// let plan = olympus::plan(&system, &Default::default())?;
+    /// plan.save(&file)?;
+    /// assert_eq!(olympus::Plan::load(&file)?.json(), plan.json());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Diagnostics> {
+        let path = path.as_ref();
+        std::fs::write(path, self.inner.to_saved()).map_err(|error| {
+            let message = format!("cannot write `{}`: {error}", path.display());
+            Diagnostic::error("unwritable-file", message).into()
+        })
+    }
+
+    /// Reads what [`Plan::save`] wrote, in this release or an earlier one.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Diagnostics> {
+        let source = olympus_ir::Source::read(path.as_ref())?;
+        let mut inner = olympus_ir::plan::Plan::from_saved(&source)?;
+        // The hardware and the driver will be this release's.
+        olympus_planner::identify(&mut inner);
+        Ok(Self::new(inner))
+    }
+
     /// What would simulate well, and may still fail in the vendor's tools.
     pub fn warnings(&self) -> &Diagnostics {
         &self.warnings

@@ -18,7 +18,7 @@ use olympus_ir::plan::{Plan, SizedKernel};
 use olympus_ir::system::System;
 use olympus_ir::{Diagnostic, Diagnostics};
 
-pub use self::id::claim_id;
+pub use self::id::{claim_id, identify};
 use self::search::Search;
 pub use self::setting::Options;
 use self::setting::Setting;

@@ -188,7 +188,9 @@ impl<'a> Search<'a> {
             top: None,
             scope: Default::default(),
         };
-        Plan { id: id::plan_id(&plan), top: platform.outline(&plan), ..plan }
+        let mut plan = Plan { top: platform.outline(&plan), ..plan };
+        id::identify(&mut plan);
+        plan
     }
 
     fn is_at_host_limit(&self, solution: &Solution) -> bool {

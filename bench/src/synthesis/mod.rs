@@ -1,4 +1,4 @@
-//! Area and logic depth as Yosys estimates them. `docs/benchmarks.md` gives the method.
+//! Area and logic depth as Yosys estimates them. `docs/internals/benchmarks.md` gives the method.
 
 mod cells;
 mod depth;

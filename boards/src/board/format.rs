@@ -1,4 +1,4 @@
-//! A board file as it is written. `docs/boards.md` explains each key.
+//! A board file as it is written. `docs/reference/boards.md` explains each key.
 
 use olympus_ir::Resources;
 use olympus_ir::yaml::Spanned;

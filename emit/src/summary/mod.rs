@@ -42,7 +42,7 @@ fn kernel_section(plan: &Plan, kernel: &SizedKernel, kernel_plan: &KernelPlan) -
             "core"
         }
         SizedKernel::Pipeline(pipeline) => {
-            rows.extend(olympus_ir::plan::describe::rows(&pipeline.graph));
+            rows.extend(crate::pipeline::rows(&pipeline.graph));
             "pipeline"
         }
     };

@@ -1,16 +1,21 @@
 //! Cores that HLS made for another clock or family than the plan has.
 
 use olympus_ir::board::Board;
-use olympus_ir::system::{Kernel, Synthesis, System};
+use olympus_ir::system::CoreSpec;
+use olympus_ir::system::Synthesis;
 use olympus_ir::{Diagnostic, Diagnostics};
 
 /// Reports round the period to 10 ps, so 3.34 ns may stand for 300 MHz.
 const PERIOD_ROUNDING_NS: f64 = 0.01;
 
 /// Warns of cores that were scheduled for a slower clock or for another family than they will get.
-pub fn report_warnings(system: &System, board: &Board, clock_mhz: f64) -> Diagnostics {
+pub fn report_warnings<'a>(
+    cores: impl IntoIterator<Item = &'a CoreSpec>,
+    board: &Board,
+    clock_mhz: f64,
+) -> Diagnostics {
     let mut warnings = Diagnostics::default();
-    for kernel in system.kernels.iter().flat_map(Kernel::cores) {
+    for kernel in cores {
         let Some(Synthesis { span, part, clock_ns }) = &kernel.core.synthesis else { continue };
         let (name, period) = (&kernel.name, 1000.0 / clock_mhz);
         if let Some(slower) = clock_ns.filter(|&ns| ns > period + PERIOD_ROUNDING_NS) {

@@ -1,4 +1,4 @@
-//! The limits that `docs/system-file.md` states.
+//! The limits that `docs/reference/system-file.md` states.
 
 use std::ops::RangeInclusive;
 

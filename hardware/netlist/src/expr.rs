@@ -1,15 +1,13 @@
 //! Verilog expressions with known widths.
 
-use std::fmt;
+use std::ops::Range;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use num_bigint::BigUint;
 
-use crate::names::verilog_identifier;
-
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Expr {
-    width: u32,
+    pub(super) width: u32,
     pub(super) node: Node,
 }
 
@@ -21,11 +19,20 @@ pub(super) enum Node {
         low: u32,
     },
     Literal(BigUint),
+    /// A constant whose bits each mean something.
+    Mask(BigUint),
+    /// One word of a memory.
+    Word {
+        memory: String,
+        address: Box<Expr>,
+    },
     /// The most significant part first, as Verilog writes it.
     Concat(Vec<Expr>),
     Repeat(u32, Box<Expr>),
     Unary(&'static str, Box<Expr>),
     Binary(&'static str, Vec<Expr>),
+    /// `$signed` or `$unsigned`, which also keeps the width around it from reaching inside.
+    Cast(&'static str, Box<Expr>),
     /// The condition, then the value when it is true, then the other.
     Mux(Box<[Expr; 3]>),
 }
@@ -43,6 +50,12 @@ impl Expr {
         Self { width, node: Node::Literal(value) }
     }
 
+    /// A constant that prints in binary, or in hexadecimal if it is wide.
+    pub fn mask(width: u32, value: impl Into<BigUint>) -> Self {
+        let value = value.into();
+        Self { node: Node::Mask(value.clone()), ..Self::literal(width, value) }
+    }
+
     pub fn zeros(width: u32) -> Self {
         Self::literal(width, 0u8)
     }
@@ -55,8 +68,47 @@ impl Expr {
         self.width
     }
 
+    /// The value of a constant, or of a concatenation of constants.
+    pub fn constant(&self) -> Option<BigUint> {
+        let append = |high: BigUint, low: &Self| Some(high << low.width | low.constant()?);
+        match &self.node {
+            Node::Literal(value) | Node::Mask(value) => Some(value.clone()),
+            Node::Concat(parts) => parts.iter().try_fold(BigUint::ZERO, append),
+            Node::Repeat(count, part) => {
+                std::iter::repeat_n(&**part, *count as usize).try_fold(BigUint::ZERO, append)
+            }
+            _ => None,
+        }
+    }
+
     pub fn is_zero(&self) -> bool {
         matches!(&self.node, Node::Literal(value) if value.bits() == 0)
+    }
+
+    fn is_one_bit_set(&self) -> bool {
+        self.width == 1 && matches!(&self.node, Node::Literal(value) if value.bits() == 1)
+    }
+
+    /// The expressions that this one is made of.
+    pub(super) fn parts(&self) -> &[Self] {
+        match &self.node {
+            Node::Net(_) | Node::Slice { .. } | Node::Literal(_) | Node::Mask(_) => &[],
+            Node::Concat(parts) | Node::Binary(_, parts) => parts,
+            Node::Mux(parts) => &parts[..],
+            Node::Word { address: part, .. }
+            | Node::Repeat(_, part)
+            | Node::Unary(_, part)
+            | Node::Cast(_, part) => std::slice::from_ref(part),
+        }
+    }
+
+    /// The net that this is, or is a part of, and which of its bits.
+    pub(super) fn bits_of_net(&self) -> Option<(&str, Range<u32>)> {
+        match &self.node {
+            Node::Net(net) => Some((net, 0..self.width)),
+            Node::Slice { net, low } => Some((net, *low..low + self.width)),
+            _ => None,
+        }
     }
 
     /// Joins `parts`, the first in the lowest bits.
@@ -79,7 +131,9 @@ impl Expr {
             _ if width == self.width => return self.clone(),
             Node::Net(net) => Node::Slice { net: net.clone(), low },
             Node::Slice { net, low: base } => Node::Slice { net: net.clone(), low: base + low },
-            Node::Literal(value) => Node::Literal((value >> low) % (BigUint::from(1u8) << width)),
+            Node::Literal(value) | Node::Mask(value) => {
+                Node::Literal((value >> low) % (BigUint::from(1u8) << width))
+            }
             Node::Concat(parts) => return slice_parts(parts.iter().rev(), low, width),
             Node::Repeat(count, part) => {
                 return slice_parts(std::iter::repeat_n(&**part, *count as usize), low, width);
@@ -123,24 +177,20 @@ impl Expr {
         Self { width: 1, ..self.binary("==", other) }
     }
 
-    #[must_use]
-    pub fn less_than(self, other: Self) -> Self {
-        Self { width: 1, ..self.binary("<", other) }
-    }
-
-    #[must_use]
-    pub fn plus(self, other: Self) -> Self {
-        self.binary("+", other)
-    }
-
     /// `when_set` if this bit is set, else `otherwise`.
     #[must_use]
     pub fn select(self, when_set: Self, otherwise: Self) -> Self {
         assert!(self.width == 1 && when_set.width == otherwise.width, "{when_set} : {otherwise}");
-        Self { width: when_set.width, node: Node::Mux(Box::new([self, when_set, otherwise])) }
+        match (when_set.width, &when_set, &otherwise) {
+            (1, zero, _) if zero.is_zero() => !self & otherwise,
+            (1, one, _) if one.is_one_bit_set() => self | otherwise,
+            (1, _, zero) if zero.is_zero() => self & when_set,
+            (1, _, one) if one.is_one_bit_set() => !self | when_set,
+            (width, ..) => Self { width, node: Node::Mux(Box::new([self, when_set, otherwise])) },
+        }
     }
 
-    fn binary(self, operator: &'static str, other: Self) -> Self {
+    pub(super) fn binary(self, operator: &'static str, other: Self) -> Self {
         assert_eq!(self.width, other.width, "{self} {operator} {other}");
         let width = self.width;
         let mut operands = match self.node {
@@ -149,14 +199,6 @@ impl Expr {
         };
         operands.push(other);
         Self { width, node: Node::Binary(operator, operands) }
-    }
-
-    /// The expression as an operand of another.
-    pub(super) fn operand(&self) -> String {
-        match self.node {
-            Node::Binary(..) | Node::Mux(_) | Node::Unary("|", _) => format!("({self})"),
-            _ => self.to_string(),
-        }
     }
 }
 
@@ -176,6 +218,7 @@ impl Not for Expr {
     fn not(self) -> Self {
         match self.node {
             Node::Unary("~", inverted) => *inverted,
+            Node::Literal(_) if self.width == 1 => Self::literal(1, self.is_zero()),
             _ => Self { width: self.width, node: Node::Unary("~", Box::new(self)) },
         }
     }
@@ -185,7 +228,10 @@ impl BitAnd for Expr {
     type Output = Self;
 
     fn bitand(self, other: Self) -> Self {
-        self.binary("&", other)
+        match (self, other) {
+            (one, kept) | (kept, one) if one.is_one_bit_set() && kept.width == 1 => kept,
+            (left, right) => left.binary("&", right),
+        }
     }
 }
 
@@ -193,7 +239,10 @@ impl BitOr for Expr {
     type Output = Self;
 
     fn bitor(self, other: Self) -> Self {
-        self.binary("|", other)
+        match (self, other) {
+            (zero, kept) | (kept, zero) if zero.is_zero() && zero.width == kept.width => kept,
+            (left, right) => left.binary("|", right),
+        }
     }
 }
 
@@ -202,37 +251,5 @@ impl BitXor for Expr {
 
     fn bitxor(self, other: Self) -> Self {
         self.binary("^", other)
-    }
-}
-
-impl fmt::Display for Expr {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let width = self.width;
-        match &self.node {
-            Node::Net(name) => out.write_str(&verilog_identifier(name)),
-            Node::Slice { net, low } if width == 1 => {
-                write!(out, "{}[{low}]", verilog_identifier(net))
-            }
-            Node::Slice { net, low } => {
-                write!(out, "{}[{}:{low}]", verilog_identifier(net), low + width - 1)
-            }
-            Node::Literal(value) if width == 1 => write!(out, "1'b{value}"),
-            Node::Literal(value) if value.bits() <= 16 => write!(out, "{width}'d{value}"),
-            Node::Literal(value) => write!(out, "{width}'h{value:x}"),
-            Node::Concat(parts) => {
-                let parts: Vec<String> = parts.iter().map(Self::to_string).collect();
-                write!(out, "{{{}}}", parts.join(", "))
-            }
-            Node::Repeat(count, part) => write!(out, "{{{count}{{{part}}}}}"),
-            Node::Unary(operator, operand) => write!(out, "{operator}{}", operand.operand()),
-            Node::Binary(operator, operands) => {
-                let operands: Vec<String> = operands.iter().map(Self::operand).collect();
-                out.write_str(&operands.join(&format!(" {operator} ")))
-            }
-            Node::Mux(parts) => {
-                let [condition, when_set, otherwise] = &**parts;
-                write!(out, "{} ? {} : {otherwise}", condition.operand(), when_set.operand())
-            }
-        }
     }
 }

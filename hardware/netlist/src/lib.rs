@@ -1,19 +1,28 @@
 //! A small netlist for generated modules, and the one Verilog printer.
 //!
-//! Logic belongs in library blocks; a generated module instantiates, decodes and wires them.
-//! Every expression knows its width, and a mismatch panics, since it can only be our bug.
+//! It can wire library blocks, and describe a datapath of its own. Every expression knows its width,
+//! and a mismatch panics, since it can only be our bug.
 
+mod arithmetic;
+mod check;
+mod datapath;
 mod expr;
 pub mod names;
 mod print;
+mod spelling;
+mod unread;
 
+use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
 
+pub use arithmetic::Sign;
+pub use datapath::{Memory, Reset};
 pub use expr::Expr;
+pub use unread::drop_unread_input;
 
 use crate::names::is_verilog_keyword;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Direction {
     Input,
     Output,
@@ -26,7 +35,7 @@ impl Direction {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Port {
     pub name: String,
     pub direction: Direction,
@@ -35,7 +44,7 @@ pub struct Port {
     pub heading: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Parameter {
     Integer(u64),
     Text(String),
@@ -66,7 +75,14 @@ impl Instance {
 
     #[must_use]
     pub fn parameter(self, name: &str, value: impl Into<u64>) -> Self {
-        self.parameter_as(name, Parameter::Integer(value.into()))
+        // A number without a size is a signed one of 32 bits.
+        self.parameter_as(
+            name,
+            match value.into() {
+                small @ ..0x8000_0000 => Parameter::Integer(small),
+                large => Parameter::Bits(Expr::literal(64, large)),
+            },
+        )
     }
 
     #[must_use]
@@ -89,7 +105,9 @@ enum Item {
     Wire { name: String, width: u32, value: Option<Expr> },
     Register { name: String, width: u32, initial: Option<Expr> },
     Assign { target: Expr, value: Expr },
-    Update { clock: Expr, enable: Option<Expr>, target: Expr, value: Expr },
+    Memory { memory: Memory, contents: Vec<Expr> },
+    Case { target: Expr, selector: Expr, arms: Vec<(Expr, Expr)>, otherwise: Expr },
+    Update { clock: Expr, reset: Option<Reset>, enable: Option<Expr>, target: Expr, value: Expr },
     Instance(Instance),
 }
 
@@ -190,9 +208,21 @@ impl Module {
     }
 
     pub fn update(&mut self, clock: &Expr, enable: Option<Expr>, target: &Expr, value: Expr) {
+        self.push_update(clock, None, enable, target, value);
+    }
+
+    fn push_update(
+        &mut self,
+        clock: &Expr,
+        reset: Option<Reset>,
+        enable: Option<Expr>,
+        target: &Expr,
+        value: Expr,
+    ) {
         assert_eq!(target.width(), value.width(), "{target} <= {value}");
+        assert!(enable.iter().chain([clock]).all(|bit| bit.width() == 1), "the enable of {target}");
         let (clock, target) = (clock.clone(), target.clone());
-        self.items.push(Item::Update { clock, enable, target, value });
+        self.items.push(Item::Update { clock, reset, enable, target, value });
     }
 
     pub fn assign(&mut self, target: &Expr, value: Expr) {
@@ -205,7 +235,7 @@ impl Module {
         self.items.push(Item::Instance(instance));
     }
 
-    /// Records that `bits` are left unread on purpose, which keeps linters quiet about them.
+    /// Records that `bits` may be left unread, which keeps linters quiet about those that are.
     pub fn leave_unused(&mut self, bits: Expr) {
         self.unused.push(bits);
     }

@@ -1,5 +1,6 @@
 //! Prints a module as aligned Verilog-2005.
 
+use super::{Memory, Reset};
 use std::fmt::{self, Formatter};
 use std::mem::discriminant;
 
@@ -32,7 +33,8 @@ impl Module {
             |item: &Item| matches!(item, Item::Wire { .. } | Item::Register { .. });
         let alike = |a: &Item, b: &Item| {
             (is_declaration(a) && is_declaration(b))
-                || (discriminant(a) == discriminant(b) && !matches!(a, Item::Instance(_)))
+                || (discriminant(a) == discriminant(b)
+                    && !matches!(a, Item::Instance(_) | Item::Case { .. }))
         };
         let mut after_comment = false;
         for paragraph in self.items.chunk_by(alike) {
@@ -43,9 +45,10 @@ impl Module {
             let column = paragraph.iter().map(aligned_length).max().unwrap_or(0);
             paragraph.iter().try_for_each(|item| print_item(out, item, column))?;
         }
-        if !self.unused.is_empty() {
+        let unread = self.unread();
+        if !unread.is_empty() {
             // Linters take a name with "unused" in it as a waiver for what feeds it.
-            let bits = Expr::concat(self.unused.iter().rev().cloned());
+            let bits = Expr::concat(unread.into_iter().rev());
             writeln!(out, "\n  // Left unread on purpose.")?;
             print_line(out, &format!("  wire {}unused_bits = ", range(bits.width())), &bits, ";")?;
         }
@@ -102,9 +105,28 @@ fn print_item(out: &mut Formatter<'_>, item: &Item, column: usize) -> fmt::Resul
         Item::Assign { target, value } => {
             print_line(out, &format!("  assign {:column$} = ", target.to_string()), value, ";")
         }
-        Item::Update { clock, enable, target, value } => {
+        Item::Memory { memory: Memory { name, width, depth }, contents } => {
+            let name = identifier(name);
+            writeln!(out, "  reg {}{name} [0:{}];", range(*width), depth - 1)?;
+            let mut words = contents.iter().enumerate();
+            words.try_for_each(|(at, word)| writeln!(out, "  initial {name}[{at}] = {word};"))
+        }
+        Item::Case { target, selector, arms, otherwise } => {
+            writeln!(out, "  always @* case ({selector})")?;
+            for (number, value) in arms {
+                print_line(out, &format!("    {number}: {target} = "), value, ";")?;
+            }
+            print_line(out, &format!("    default: {target} = "), otherwise, ";")?;
+            writeln!(out, "  endcase")
+        }
+        Item::Update { clock, reset, enable, target, value } => {
+            let mut head = format!("  always @(posedge {clock})");
+            if let Some(Reset { when, to }) = reset {
+                writeln!(out, "{head}\n    if ({when}) {target} <= {to};")?;
+                head = "    else".into();
+            }
             let guard = enable.as_ref().map(|enable| format!("if ({enable}) ")).unwrap_or_default();
-            print_line(out, &format!("  always @(posedge {clock}) {guard}{target} <= "), value, ";")
+            print_line(out, &format!("{head} {guard}{target} <= "), value, ";")
         }
         Item::Instance(instance @ Instance { omitted_by: Some(name), .. }) => {
             writeln!(out, "`ifndef {name}")?;

@@ -18,6 +18,20 @@ pub enum WaitKind {
 }
 
 impl WaitKind {
+    pub fn net_name(self, flows: &[Flow], design: &UnitDesign) -> String {
+        let buffer = |flow: usize| &flows[flow].buffer.name;
+        let master = |master: usize| design.masters[master].name.trim_start_matches("m_axi_");
+        match self {
+            Self::CoreDone(core) => format!("core{core}_in_job"),
+            Self::LoadData(flow) => format!("{}_waits_for_data", buffer(flow)),
+            Self::LoadSet(flow) => format!("{}_waits_for_set", buffer(flow)),
+            Self::StoreRoom(flow) => format!("{}_waits_for_room", buffer(flow)),
+            Self::CoreStream(flow) => format!("{}_waits_for_core", buffer(flow)),
+            Self::ReadData(index) => format!("{}_waits_for_read", master(index)),
+            Self::WriteResponse(index) => format!("{}_waits_for_write", master(index)),
+        }
+    }
+
     /// The counter of the cycles in which this, or another of its sort, is waited for.
     pub fn counter(self) -> Option<Counter> {
         match self {

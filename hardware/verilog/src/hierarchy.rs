@@ -156,7 +156,7 @@ fn possible<'b, 't>(
     let mut possible = Vec::new();
     for branch in branches {
         let taken = scope.takes(subject, branch).ok();
-        if taken != Some(false) {
+        if taken.unwrap_or(!only_refuses(&branch.body)) {
             possible.push(branch);
         }
         if taken == Some(true) {
@@ -217,5 +217,14 @@ impl Missing {
         Diagnostic::error("missing-module", format!("the sources define no module `{name}`"))
             .at(span, "instantiated here")
             .help(help)
+    }
+}
+
+/// Whether `block` is how a library block stops elaboration, which says nothing until it is taken.
+fn only_refuses(block: &Block) -> bool {
+    match &block.statements[..] {
+        [Statement::Block(inner)] => only_refuses(inner),
+        [Statement::Instance(instance)] => instance.module.is("parameters_must_be_LEGAL"),
+        _ => false,
     }
 }

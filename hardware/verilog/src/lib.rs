@@ -45,7 +45,7 @@ use self::library::Library;
 pub use self::memories::{Memory, Style};
 use self::module::Module;
 pub use self::ports::Port;
-pub use self::preprocess::{Includes, View};
+pub use self::preprocess::{Includes, NoIncludes, View};
 pub use self::rename::{with_loads, with_prefix, with_strings};
 
 /// The preprocessed files of one core.
@@ -149,7 +149,9 @@ impl Design {
         let library = Library::index(&self.files)?;
         let top = library.module(name)?.ok_or_else(|| unknown_top(&library, name, wanted))?;
         let mut errors = Diagnostics::default();
-        let ports = errors.recover(ports::of(&library, top, scope::Overrides::new()));
+        let world = scope::World::new(&library);
+        let scope = scope::Scope::new(&top.body, scope::Overrides::new(), &world);
+        let ports = errors.recover(ports::of(top, &scope));
         match (ports, errors.recover(hierarchy::walk(&library, top))) {
             (Some(ports), Some((memory_files, missing))) => {
                 Ok(Top { ports, memory_files, missing })

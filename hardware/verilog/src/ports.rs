@@ -7,9 +7,8 @@ use olympus_ir::{Diagnostic, Diagnostics, Span};
 use super::declaration::{self, Class, Declaration, Direction};
 use super::expression::not_constant;
 use super::lex::Token;
-use super::library::Library;
 use super::module::Module;
-use super::scope::{Overrides, Scope, World};
+use super::scope::Scope;
 
 #[derive(Clone, Debug)]
 pub struct Port {
@@ -24,13 +23,8 @@ pub struct Port {
     pub idle: bool,
 }
 
-pub fn of<'t>(
-    library: &Library<'t>,
-    module: &Module<'t>,
-    overrides: Overrides<'t>,
-) -> Result<Vec<Port>, Diagnostics> {
-    let world = World::new(library);
-    let scope = Scope::new(&module.body, overrides, &world);
+/// `scope` is that of `module`.
+pub fn of<'t>(module: &Module<'t>, scope: &Scope<'_, 't>) -> Result<Vec<Port>, Diagnostics> {
     let mut declared: HashMap<&str, Vec<&Declaration>> = HashMap::new();
     for declaration in &module.body.declarations {
         declared.entry(declaration.name.name()).or_default().push(declaration);
@@ -41,7 +35,7 @@ pub fn of<'t>(
     for entry in module.header.iter().filter(|entry| !entry.is_empty()) {
         let name = declaration::list(entry, Class::Variable).pop().map(|port| port.name);
         let port = match name.filter(|name| listed.insert(name.name())) {
-            Some(name) => port(name, declared.get(name.name()).map_or(&[], Vec::as_slice), &scope),
+            Some(name) => port(name, declared.get(name.name()).map_or(&[], Vec::as_slice), scope),
             None => Err(unreadable(&entry[0], "this is no plain name, or is listed twice")),
         };
         match port {
@@ -51,7 +45,7 @@ pub fn of<'t>(
             Err(error) => errors.push(error),
         }
     }
-    mark_idle(&mut ports, module, &scope);
+    mark_idle(&mut ports, module, scope);
     errors.into_result().map(|_| ports)
 }
 

@@ -24,6 +24,17 @@ pub trait Includes {
     fn open(&mut self, name: &str, place: &Span) -> Result<Arc<Source>, Diagnostic>;
 }
 
+/// For text that must stand alone.
+#[derive(Debug)]
+pub struct NoIncludes;
+
+impl Includes for NoIncludes {
+    fn open(&mut self, name: &str, place: &Span) -> Result<Arc<Source>, Diagnostic> {
+        Err(Diagnostic::error("missing-include", format!("`{name}` cannot be included here"))
+            .at(place, ""))
+    }
+}
+
 /// Which parts of the text count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum View {

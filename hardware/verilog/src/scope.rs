@@ -33,11 +33,24 @@ pub struct World<'s, 't> {
     shared: RefCell<HashMap<&'t str, Values<'t>>>,
     steps: Cell<u32>,
     depth: Cell<u32>,
+    /// Of a vector.
+    most_bits: u32,
 }
 
 impl<'s, 't> World<'s, 't> {
     pub fn new(library: &'s Library<'t>) -> Self {
-        Self { library, shared: RefCell::default(), steps: Cell::new(0), depth: Cell::new(0) }
+        Self {
+            library,
+            shared: RefCell::default(),
+            steps: Cell::new(0),
+            depth: Cell::new(0),
+            most_bits: super::value::MAX_BITS,
+        }
+    }
+
+    /// For our own blocks, whose ports carry many wide buses side by side.
+    pub fn with_any_width(self) -> Self {
+        Self { most_bits: u32::MAX, ..self }
     }
 }
 
@@ -58,6 +71,11 @@ impl<'s, 't> Scope<'s, 't> {
 
     pub fn inner<'i>(&'i self, block: &'i Block<'t>) -> Scope<'i, 't> {
         Scope { parent: Some(self), ..Scope::new(block, Overrides::new(), self.world) }
+    }
+
+    /// `bits` as the width of a vector, if it is a legal one.
+    pub fn vector_width(&self, bits: u64) -> Option<u32> {
+        bits.try_into().ok().filter(|bits| (1..=self.world.most_bits).contains(bits))
     }
 
     /// This scope and those around it, from the inside out.

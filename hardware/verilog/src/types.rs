@@ -157,8 +157,10 @@ impl<'t> Scope<'_, 't> {
         }
         for range in dimensions.iter().rev() {
             let (bounds, inner) = (self.bounds(range, at)?, element.unwrap_or(Shape::BIT.into()));
-            let width =
-                bounds.length().checked_mul(inner.shape.width.into()).and_then(value::width);
+            let width = bounds
+                .length()
+                .checked_mul(inner.shape.width.into())
+                .and_then(|bits| self.vector_width(bits));
             let shape = Shape::unsigned(width.ok_or_else(|| too_wide(at))?);
             element = Some(Type { shape, parts: Parts::Elements(bounds, inner.into()) });
         }

@@ -11,6 +11,12 @@ module olympus_aes_round #(
   output wire [127:0] out
 );
 
+  localparam LEGAL = LAST == 0 || LAST == 1;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
+
   function [7:0] doubled(input [7:0] value);
     doubled = {value[6:0], 1'b0} ^ (value[7] ? 8'h1b : 8'h00);
   endfunction

@@ -5,13 +5,19 @@
 
 (* keep_hierarchy = "yes" *)  // so that each coefficient is one LUT
 module olympus_carryless_rows #(
-  parameter WIDTH = 64,  // 1 or more
-  parameter ROWS  = 3    // 1 to 3
+  parameter WIDTH = 64,
+  parameter ROWS  = 3
 ) (
   input  wire      [WIDTH-1:0] a,
   input  wire       [ROWS-1:0] b,
   output reg  [WIDTH+ROWS-2:0] product
 );
+
+  localparam LEGAL = WIDTH >= 1 && ROWS >= 1 && ROWS <= 3;
+
+  generate if (!LEGAL) begin : g_illegal
+    parameters_must_be_LEGAL u_error ();
+  end endgenerate
 
   integer row;
   always @* begin

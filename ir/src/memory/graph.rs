@@ -1,8 +1,9 @@
 //! Which arrays may share words or ports.
 
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Compatibility {
     /// Type `a`: never live together, so they may use the same words.
     Words,
@@ -11,7 +12,8 @@ pub enum Compatibility {
 }
 
 /// Undirected edges between arrays, which are numbered by their place in a list.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "Vec<Edge>", into = "Vec<Edge>")]
 pub struct CompatibilityGraph {
     edges: BTreeMap<(usize, usize), Compatibility>,
 }
@@ -45,5 +47,19 @@ impl FromIterator<(usize, usize, Compatibility)> for CompatibilityGraph {
     fn from_iter<I: IntoIterator<Item = (usize, usize, Compatibility)>>(edges: I) -> Self {
         let edges = edges.into_iter().map(|(a, b, kind)| ((a.min(b), a.max(b)), kind));
         Self { edges: edges.collect() }
+    }
+}
+
+type Edge = (usize, usize, Compatibility);
+
+impl From<Vec<Edge>> for CompatibilityGraph {
+    fn from(edges: Vec<Edge>) -> Self {
+        edges.into_iter().collect()
+    }
+}
+
+impl From<CompatibilityGraph> for Vec<Edge> {
+    fn from(graph: CompatibilityGraph) -> Self {
+        graph.edges().collect()
     }
 }

@@ -4,13 +4,14 @@
 //! `a` is in bank `a % banks`, at row `a / banks`. Those rows are cut into *tiles*, each tile sits
 //! in one *block*, and its *pieces* say which bits lie in which of the block's columns.
 
+use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
 use super::{MemoryProblem, RamKind, RamShape};
 use crate::Resources;
 
 /// The allocator's answer to one [`MemoryProblem`].
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct BankPlan {
     pub problem: MemoryProblem,
     /// One for each of the problem's arrays.
@@ -39,7 +40,7 @@ impl BankPlan {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ArrayLayout {
     /// A power of two.
     pub banks: u32,
@@ -58,14 +59,14 @@ impl ArrayLayout {
 }
 
 /// A whole copy of an array, and the array's ports that it serves.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Replica {
     pub writers: Vec<usize>,
     pub readers: Vec<usize>,
 }
 
 /// One RAM instance.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Block {
     pub shape: RamShape,
     /// At most one of each array.
@@ -90,7 +91,7 @@ impl Block {
 }
 
 /// The part of an array that one block holds. It owns the whole of its block rows.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tile {
     pub array: usize,
     pub replica: usize,
@@ -119,7 +120,7 @@ impl Tile {
 }
 
 /// Some bits of some rows of one bank.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Piece {
     pub bank: u32,
     pub rows: Range<u64>,
@@ -139,7 +140,7 @@ impl Piece {
 ///
 /// A port with twice as many lanes as there are banks has a tap on both: block port 0 moves the
 /// even row, and port 1 the odd one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Tap {
     pub port: usize,
     pub writes: bool,

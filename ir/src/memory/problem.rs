@@ -1,19 +1,19 @@
 //! Arrays with their ports: the input of the memory allocator.
 
 use num_bigint::BigUint;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::CompatibilityGraph;
 use crate::{Span, index_bits};
 
 /// Arrays that one generated module must hold.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct MemoryProblem {
     pub arrays: Vec<MemoryArray>,
     pub graph: CompatibilityGraph,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct MemoryArray {
     pub name: String,
     pub span: Option<Span>,
@@ -34,7 +34,7 @@ pub struct MemoryArray {
 }
 
 /// What an array defines that RAM alone may not. Each can cost logic, or rule out some RAM.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Guarantees {
     /// A word that is read while it is written gives its old data, also to the port that writes
     /// it. A user's macro gives what it gives.
@@ -46,7 +46,7 @@ pub struct Guarantees {
 }
 
 /// One-word ports that walk together: in a cycle, the `k`th has address `base + k`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LinearGroup {
     pub ports: Vec<usize>,
     /// Whether `base` is always a multiple of the number of ports, which saves the crossbar.
@@ -141,7 +141,7 @@ impl MemoryArray {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Access {
     #[serde(rename = "r")]
     Read,
@@ -165,7 +165,7 @@ impl Access {
 ///
 /// Read data arrives one cycle after the enable. A read of an array that is not live returns
 /// anything and disturbs nobody, and so does one beyond an array without `Guarantees::bounds`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ArrayPort {
     pub name: String,
     pub access: Access,

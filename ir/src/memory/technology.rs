@@ -1,9 +1,8 @@
 //! The RAM blocks that a device family or a macro library offers.
 
-use serde::Deserialize;
-
 use super::Access;
 use crate::Resources;
+use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug)]
 pub struct Technology {
@@ -14,7 +13,7 @@ pub struct Technology {
     pub shapes: Vec<RamShape>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum RamKind {
     #[serde(rename = "bram")]
     Block,
@@ -36,7 +35,7 @@ impl RamKind {
 
 /// One way to configure a RAM primitive. Reads take one cycle, and their data stays until the
 /// port is enabled again.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RamShape {
     /// The cell that synthesis yields, or the macro's module name.
     pub primitive: String,

@@ -1,11 +1,12 @@
 //! The ports of a unit's top module, from which Verilog, IP-XACT and the models are all made.
 
 use olympus_netlist::Direction::{self, Input, Output};
+use serde::{Deserialize, Serialize};
 
 use super::UnitDesign;
 use crate::{Bits, registers};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum BusKind {
     Clock,
     /// Active low and synchronous.
@@ -18,14 +19,14 @@ pub enum BusKind {
     Master(usize),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct BusInterface {
     pub name: String,
     pub kind: BusKind,
     pub signals: Vec<BusSignal>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct BusSignal {
     /// The standard's name, such as `ARADDR`.
     pub logical: String,

@@ -8,6 +8,7 @@ use crate::board::Board;
 use crate::network::{BRIDGE_PORT, BYTES_PER_CYCLE, FRAMING_BYTES};
 use crate::system::Protection;
 use crate::{Element, ElementType};
+use serde::{Deserialize, Serialize};
 
 /// The ends of links that a node has registers for.
 pub const MOST_LINK_ENDS: usize = 15;
@@ -20,7 +21,7 @@ const BEAT_BYTES: u64 = 16;
 /// From one acknowledgement to the next, on a busy link.
 const ANSWER_CYCLES: u64 = 512;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub enum Scope {
     #[default]
     Board,
@@ -32,7 +33,7 @@ pub enum Scope {
     },
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Cluster {
     pub nodes: Vec<Plan>,
     pub links: Vec<Link>,
@@ -41,7 +42,7 @@ pub struct Cluster {
 }
 
 /// A unit in a node's own plan.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Segment {
     pub node: usize,
     pub kernel: usize,
@@ -49,7 +50,7 @@ pub struct Segment {
 }
 
 /// A connection between kernels on two nodes.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Link {
     /// As in `a.y -> b.x`.
     pub name: String,
@@ -67,7 +68,7 @@ pub struct Link {
 }
 
 /// What carries the links of a cluster.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub enum Medium {
     Network,
     /// The driver copies from one card and to the next, which takes this many cycles for a byte.
@@ -90,7 +91,7 @@ impl Medium {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LinkEnd {
     pub node: usize,
     /// Among the node's endpoints, of which the bridge is 0.

@@ -1,5 +1,6 @@
 //! A kernel whose inside is decided, so that its size and its speed are known.
 
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::ops::Deref;
 
@@ -9,14 +10,14 @@ use super::UnitDesign;
 use crate::system::{Connection, Core, CoreSpec, FloatIp, Graph, Interface, Node, System};
 use crate::{Bytes, Cycles, OutputFile, Resources};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum SizedKernel {
     Core(Box<CoreSpec>),
     Pipeline(Box<Pipeline>),
 }
 
 /// A graph as it is built.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Pipeline {
     /// With the replicas that were chosen.
     pub graph: Graph,

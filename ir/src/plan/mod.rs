@@ -2,8 +2,9 @@
 
 mod bus;
 pub mod cluster;
-pub mod describe;
+
 mod kernel;
+mod saving;
 pub mod shell;
 
 pub mod totals;
@@ -17,8 +18,9 @@ pub use unit::{Master, Memories, Timing, Transfer, UnitDesign, Wait};
 use crate::board::Board;
 use crate::system::System;
 use crate::{Resource, Resources};
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Plan {
     pub system: System<SizedKernel>,
     pub board: Board,
@@ -37,7 +39,7 @@ pub struct Plan {
     pub scope: cluster::Scope,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct KernelPlan {
     /// At least one, each used by at least one unit.
     pub designs: Vec<UnitDesign>,
@@ -55,7 +57,7 @@ impl KernelPlan {
 }
 
 /// One instance of a design on the card.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Unit {
     /// Its place in `KernelPlan::designs`.
     pub design: usize,
@@ -68,7 +70,7 @@ pub struct Unit {
     pub jobs_per_second: f64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Channel {
     /// Its place in `Board::memories`.
     pub memory: usize,
@@ -76,7 +78,7 @@ pub struct Channel {
 }
 
 /// What keeps a kernel from being faster.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Limit {
     Resource(Resource),
     Bandwidth,

@@ -3,6 +3,7 @@
 //! The control port is cut into windows of one unit's register map each. Window 0 is the top's own,
 //! and the units follow in the plan's order. Masters on one channel share one memory port.
 
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
 use olympus_netlist::Port;
@@ -57,7 +58,7 @@ impl Seat<'_> {
 }
 
 /// The outside of the module that holds all units.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct ShellTop {
     pub name: String,
     /// None if it is reached over a network.
@@ -70,7 +71,7 @@ pub struct ShellTop {
 }
 
 /// How a top module tells the host that units are done.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Interrupt {
     /// `interrupt` is high while that of any watched unit is.
     #[default]

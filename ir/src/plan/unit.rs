@@ -1,12 +1,13 @@
 //! One kind of unit: its cores, buffer sets, memories and DMA.
 
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 use crate::board::Board;
 use crate::memory::BankPlan;
 use crate::{Bits, Bytes, Resources, Words};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct UnitDesign {
     /// The top module, which is also the vendor's kernel name.
     pub top: String,
@@ -35,7 +36,7 @@ impl UnitDesign {
 }
 
 /// An AXI4 master port. It uses ID 0 alone and full-width INCR bursts.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Master {
     /// The interface's name, such as `m_axi_gmem0`.
     pub name: String,
@@ -60,7 +61,7 @@ impl Master {
 }
 
 /// How one host buffer is moved.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Transfer {
     /// Its place in `UnitDesign::masters`.
     pub master: usize,
@@ -75,7 +76,7 @@ pub struct Transfer {
 }
 
 /// The on-chip memories of a unit. Their arrays carry the kernel's names.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Memories {
     /// One copy for each buffer set: inputs, outputs, and temporaries that overlay them.
     pub per_set: Arc<BankPlan>,
@@ -86,7 +87,7 @@ pub struct Memories {
 }
 
 /// One thing that a part of the unit can be waiting for.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Wait {
     /// Such as "the loader of `u`".
     pub who: String,
@@ -95,7 +96,7 @@ pub struct Wait {
 }
 
 /// The predicted speed of one unit with its channels to itself.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Timing {
     /// Between jobs, in the steady state.
     pub cycles_per_job: f64,

@@ -1,8 +1,7 @@
 //! The arguments of a core.
 
-use std::ops::Range;
-
 use serde::{Deserialize, Serialize};
+use std::ops::Range;
 
 use super::{DECODED_BITS, Layout, Mapping, Pin, ReadRules, Register, Space};
 use crate::element::Number;
@@ -35,7 +34,7 @@ impl Role {
 }
 
 /// An array as the host sees it. A scalar output is one of height 1.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Array {
     pub name: String,
     pub span: Span,
@@ -115,7 +114,7 @@ impl Array {
 }
 
 /// An `ap_memory` or `bram` port. It has write pins, read data or both, as wide as the element.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct MemoryPort {
     /// Its part of `Array::layout`.
     pub part: usize,
@@ -129,7 +128,7 @@ pub struct MemoryPort {
     pub reads: ReadRules,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct WritePins {
     /// One bit, or one for each byte.
     pub enable: Pin,
@@ -147,7 +146,7 @@ impl MemoryPort {
 }
 
 /// A part of one element that the core takes as a scalar, gives as one, or both.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Value {
     /// Its part of `Array::layout`.
     pub part: usize,
@@ -158,7 +157,7 @@ pub struct Value {
 }
 
 /// The way of one value into or out of the core.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ValuePort {
     Pins(ValuePins),
     Register(Register),
@@ -194,7 +193,7 @@ impl ValuePort {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ValuePins {
     pub data: Pin,
     pub valid: Option<String>,
@@ -219,7 +218,7 @@ pub enum ScalarScope {
 }
 
 /// An input that is held for the whole of a job.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Scalar {
     pub name: String,
     pub span: Span,

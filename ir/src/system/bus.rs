@@ -3,15 +3,16 @@
 //! None of them leaves the unit. A pointer's array is on the chip like any other, unless it is an
 //! operator's state.
 
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 use super::{Pin, ValuePort};
 
 /// The pins of a bus that carry something, by their standard names, such as `ARADDR`.
-pub type Signals = BTreeMap<&'static str, Pin>;
+pub type Signals = BTreeMap<String, Pin>;
 
 /// A master.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Bus {
     pub name: String,
     pub protocol: BusProtocol,
@@ -22,7 +23,7 @@ pub struct Bus {
     pub signals: Signals,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum BusProtocol {
     Axi,
     /// AXI4, except that the addressed byte always travels in the lowest lane.
@@ -44,14 +45,14 @@ impl Bus {
 }
 
 /// A 32-bit AXI4-Lite slave.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Slave {
     pub name: String,
     pub signals: Signals,
 }
 
 /// A value in consecutive words of a slave.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Register {
     /// Its place in `Core::slaves`.
     pub slave: usize,
@@ -62,7 +63,7 @@ pub struct Register {
 }
 
 /// An array that lies at byte addresses, as it does in the host's memory.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Mapping {
     pub base: u64,
     /// Of the bus, and so of the memory that holds the array.
@@ -70,7 +71,7 @@ pub struct Mapping {
     pub space: Space,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Space {
     /// The core fetches it through some of `Core::buses`, which all have one protocol and width.
     Pointer {

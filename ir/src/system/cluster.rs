@@ -1,5 +1,6 @@
 //! What a system file says about several FPGAs, and about the data that passes between them.
 
+use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
 use olympus_netlist::Direction;
@@ -7,7 +8,7 @@ use olympus_netlist::Direction;
 use super::{Connection, End, Graph};
 use crate::Span;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ClusterRequest {
     pub span: Span,
     pub nodes: usize,
@@ -17,7 +18,7 @@ pub struct ClusterRequest {
     pub enclave: BTreeSet<usize>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Protection {
     #[default]
     None,
@@ -28,7 +29,7 @@ pub enum Protection {
 }
 
 /// The annotations of a connection.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Security {
     /// What it gets if it leaves the chip.
     pub protection: Protection,

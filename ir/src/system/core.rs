@@ -2,22 +2,23 @@
 
 use super::{Bus, FloatIp, Slave};
 use crate::{Cycles, OutputFile, Resources, Span};
+use serde::{Deserialize, Serialize};
 
 /// A port of the core's top module.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Pin {
     pub name: String,
     pub width: u32,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Reset {
     pub pin: String,
     pub active_low: bool,
 }
 
 /// How a call of the core begins and ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Control {
     /// `ap_ctrl_hs`: `ap_start` is held through `ap_ready`, and `ap_done` lasts one cycle.
     Handshake,
@@ -31,7 +32,7 @@ pub enum Control {
     Free,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Core {
     pub top: String,
     /// HDL files in compile order, by their paths below `rtl/cores/`.
@@ -66,7 +67,7 @@ impl Core {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Synthesis {
     /// Where the system file names the report.
     pub span: Span,

@@ -2,9 +2,10 @@
 
 use crate::Span;
 use crate::memory::RamKind;
+use serde::{Deserialize, Serialize};
 
 /// What holds for the whole system.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Goal {
     /// For a kernel of weight 1. With a target, the smallest system that meets it is wanted.
     pub target: Option<Rate>,
@@ -17,7 +18,7 @@ pub struct Goal {
 }
 
 /// Decisions about one kernel that the user has taken out of the planner's hands.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct PlannerPins {
     pub units: Option<Pinned>,
     /// For each unit.
@@ -33,7 +34,7 @@ pub struct PlannerPins {
     pub target: Option<Rate>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Pinned<T = u32> {
     pub value: T,
     pub span: Span,

@@ -4,6 +4,7 @@
 //! the graph is *marked*: each job is a batch, and on every connection a mark follows the batch's
 //! last element. A mark says whether the stream ends with it.
 
+use serde::{Deserialize, Serialize};
 use std::ops::Deref;
 
 use super::{CoreSpec, HostBuffer, Interface, Role};
@@ -26,7 +27,7 @@ pub fn slot_bytes(buffer: &HostBuffer) -> u64 {
     buffer.job_bytes().next_multiple_of(SLOT_ALIGNMENT.into())
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Graph {
     /// Streams and scalars alone, which follow from the rest.
     pub interface: Interface,
@@ -49,7 +50,7 @@ impl Deref for Graph {
 }
 
 /// A free-running core that handles marks itself.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Operator {
     Source,
     /// The only one that gives exactly `height` elements for each that it takes.
@@ -59,7 +60,7 @@ pub enum Operator {
 }
 
 /// Which replicas get a call's inputs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Dispatch {
     RoundRobin,
     /// The one whose number is these bits of the element, modulo the replicas.
@@ -71,7 +72,7 @@ pub enum Dispatch {
 }
 
 /// From which replica the next result is taken.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Gather {
     /// From each in turn, passing over those that have finished the batch.
     Blocking,
@@ -79,7 +80,7 @@ pub enum Gather {
     NonBlocking,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Node {
     pub kernel: CoreSpec,
     pub operator: Option<Operator>,
@@ -98,7 +99,7 @@ pub struct Node {
     pub first_guard: u32,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum End {
     /// A host buffer of the graph.
     Host(String),
@@ -109,7 +110,7 @@ pub enum End {
 }
 
 /// An output may have several, and each gets every element. An input has one.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Connection {
     pub span: Span,
     pub from: End,

@@ -134,7 +134,8 @@ impl CoreSpec {
         (first..).zip(guards.map(|guard| format!("{who} {}", self.deed(&guard)))).collect()
     }
 
-    fn deed(&self, Guard { subject, breach }: &Guard) -> String {
+    /// What the core has done if a guard fires.
+    pub fn deed(&self, Guard { subject, breach }: &Guard) -> String {
         let array = self.arrays.iter().find(|array| array.name == *subject);
         let height = array.map(|array| array.height);
         let height = height.or(self.stream_of(subject).map(|stream| stream.height)).unwrap_or(0);

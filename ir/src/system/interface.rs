@@ -1,8 +1,7 @@
 //! A kernel as the host sees it: buffers and run scalars, whatever ports are behind them.
 
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-
-use serde::Serialize;
 
 use super::{Array, PlannerPins, Protection, Role, Scalar, ScalarScope, Shapes, Stream};
 use crate::element::Number;
@@ -53,7 +52,7 @@ impl HostBuffer {
 }
 
 /// What all kernels have, be they cores or graphs. Each kind dereferences to it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Interface {
     pub name: String,
     pub span: Span,

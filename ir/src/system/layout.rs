@@ -2,20 +2,22 @@
 //!
 //! The host sees the array whole, in C's order. A part is a smaller C array with as many dimensions.
 
+use serde::{Deserialize, Serialize};
+
 /// The dimensions of an array, the outermost first. Parts are numbered in C's order too.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Layout {
     pub dimensions: Vec<Dimension>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Dimension {
     pub size: u64,
     pub split: Split,
 }
 
 /// No part is empty.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Split {
     Whole,
     /// Each part has `block` neighbouring indices, but the last has all that remain.

@@ -19,6 +19,7 @@ mod state;
 mod stream;
 mod vendor_ip;
 
+use serde::{Deserialize, Serialize};
 use std::ops::Deref;
 
 pub use self::array::{
@@ -48,7 +49,7 @@ use crate::{Resources, Span};
 /// A system as one board sees it: that board's overrides are applied.
 ///
 /// In a plan, its kernels are `plan::SizedKernel`s.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct System<K = Kernel> {
     /// Like the names of kernels, arrays and scalars, it passes `names::is_identifier`.
     pub name: String,
@@ -102,7 +103,7 @@ impl<K: Deref<Target = Interface>> System<K> {
 }
 
 /// Settings passed through to the vendor's flow.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Vendor {
     pub platform: Option<String>,
     pub constraints: Vec<crate::OutputFile>,

@@ -1,6 +1,8 @@
 //! What a core expects of the read data on a memory port, which its pins do not show.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ReadRules {
     /// The cycles from the enable to the data, at least one.
     pub latency: u32,
@@ -15,7 +17,7 @@ impl Default for ReadRules {
 }
 
 /// When the registers that make up a latency above one take their next word.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ReadStages {
     /// While the port is enabled, as in the RAMs of Vitis HLS.
     Enabled,
@@ -26,7 +28,7 @@ pub enum ReadStages {
 }
 
 /// What a word gives in the cycle in which it is written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ReadDuringWrite {
     Old,
     New,

@@ -1,8 +1,9 @@
 //! The shapes in which a caller may give a kernel its data.
 
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Shapes {
     /// The sizes of one job of each declared array and stream, the outermost first.
     pub axes: BTreeMap<String, Vec<u64>>,
@@ -14,7 +15,7 @@ pub struct Shapes {
 }
 
 /// Series that go on from one job to the next.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Chain {
     /// The scalar that holds their whole length.
     pub scalar: String,

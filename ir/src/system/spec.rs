@@ -1,12 +1,13 @@
 //! One core with all that is known of it, which is what every front end yields.
 
+use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Deref;
 
 use super::{Core, Interface, Protection};
 use crate::memory::CompatibilityGraph;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CoreSpec {
     pub interface: Interface,
     pub core: Core,

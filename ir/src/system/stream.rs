@@ -3,8 +3,9 @@
 use super::{CoreSpec, HostBuffer, Interface, Pin, Role};
 use crate::element::Number;
 use crate::{Element, ElementType, Span};
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Stream {
     pub name: String,
     pub span: Span,
@@ -23,7 +24,7 @@ pub struct Stream {
 }
 
 /// An element moves in each cycle in which `valid` and `ready` are both high.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct StreamPins {
     /// The parts of an element, from its lowest bits.
     pub data: Vec<Pin>,
@@ -49,7 +50,7 @@ pub struct StreamPins {
 const CAPACITIES: (u64, u64) = (16, 1024);
 
 /// A side channel that is not part of the element.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Mark {
     /// All ones with an element. A transfer with all zeros carries none.
     Keep,

@@ -12,7 +12,9 @@ mod block;
 mod demand;
 mod refute;
 
+use petgraph::unionfind::UnionFind;
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use block::Limits;
 use demand::{Demand, demand};
@@ -73,21 +75,22 @@ impl<'a> Bound<'a> {
         by_storage.max(by_ports).div_ceil(parts)
     }
 
-    /// Splits `set` into groups with no edge from one to another.
-    fn linked_groups(&self, mut set: Vec<usize>) -> Vec<Vec<usize>> {
-        let mut groups = Vec::new();
-        set.reverse();
-        while let Some(first) = set.pop() {
-            let (mut group, mut visited) = (vec![first], 0);
-            while let Some(&member) = group.get(visited) {
-                let linked = |other: &mut usize| self.relations.between(member, *other).is_some();
-                group.extend(set.extract_if(.., linked));
-                visited += 1;
+    /// Splits `set` into groups with no edge from one to another, each with its largest first.
+    fn linked_groups(&self, set: Vec<usize>) -> Vec<Vec<usize>> {
+        let mut linked = UnionFind::new(set.len());
+        for (a, b) in (0..set.len()).flat_map(|a| (0..a).map(move |b| (a, b))) {
+            if self.relations.between(set[a], set[b]).is_some() {
+                linked.union(a, b);
             }
-            group.sort_by_key(|&array| Reverse(self.demands[array].alone));
-            groups.push(group);
         }
-        groups
+        let mut groups: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+        for (label, array) in linked.into_labeling().into_iter().zip(set) {
+            groups.entry(label).or_default().push(array);
+        }
+        for group in groups.values_mut() {
+            group.sort_by_key(|&array| Reverse(self.demands[array].alone));
+        }
+        groups.into_values().collect()
     }
 
     /// Some of `group`, the first among them, with no edge between any two.

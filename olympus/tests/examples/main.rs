@@ -2,6 +2,8 @@
 
 mod floating_point;
 mod lint;
+mod output;
+mod saving;
 mod stages;
 mod systems;
 

@@ -161,7 +161,14 @@ fn warnings_and_notes() {
     let board = olympus_platforms::board("u50").unwrap();
     let remarks = |project: Project| {
         let (system, mut remarks) = project.read_for("u50").unwrap();
-        remarks.0.extend(olympus_read::report_warnings(&system, &board, 300.0).0);
+        remarks.0.extend(
+            olympus_read::report_warnings(
+                system.kernels.iter().flat_map(|kernel| kernel.cores()),
+                &board,
+                300.0,
+            )
+            .0,
+        );
         project.render(&remarks)
     };
     let matching = REPORT.replace("10.00", "3.34").replace("xc7z020clg484", "xcu280-fsvh2892");

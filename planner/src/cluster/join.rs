@@ -3,22 +3,16 @@
 use olympus_ir::board::Board;
 use olympus_ir::plan::cluster::{Cluster, Link, Scope, Segment};
 use olympus_ir::plan::{Channel, KernelPlan, Limit, Plan, SizedKernel, Transfer, Unit, UnitDesign};
-use sha2::{Digest, Sha256};
 
 use super::Division;
 
 /// `nodes` has the plan of each of the division's shares.
 pub fn join(division: Division, mut nodes: Vec<Plan>) -> Plan {
     let Division { whole: system, links, segments: shares, .. } = division;
-    let ids: Vec<u32> = nodes.iter().map(|node| node.id).collect();
-    let digest = Sha256::digest(format!("{ids:?} {links:?}"));
-    let id = u32::from_le_bytes([digest[0], digest[1], digest[2], digest[3]]).max(1);
-    // On a network all units report one id, and a node's own register says which node it is. A card
-    // keeps its own, so that equal cards take one bitstream.
     for (number, node) in
         nodes.iter_mut().enumerate().filter(|(_, node)| node.board.shell.is_networked)
     {
-        (node.id, node.scope) = (id, Scope::Node { number, links: links.clone() });
+        node.scope = Scope::Node { number, links: links.clone() };
     }
 
     let joined =
@@ -35,7 +29,9 @@ pub fn join(division: Division, mut nodes: Vec<Plan>) -> Plan {
     let (board, gap) = (board_of(&nodes), nodes.iter().map(|node| node.gap).fold(0.0, f64::max));
     let top = nodes[0].top.clone();
     let scope = Scope::Cluster(Cluster { nodes, links, segments });
-    Plan { system, board, clock_mhz, sharing, id, gap, kernels, top, scope }
+    let mut plan = Plan { system, board, clock_mhz, sharing, id: 0, gap, kernels, top, scope };
+    crate::id::identify(&mut plan);
+    plan
 }
 
 fn board_of(nodes: &[Plan]) -> Board {

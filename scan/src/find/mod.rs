@@ -3,6 +3,8 @@
 mod nests;
 mod similar;
 
+use petgraph::graphmap::DiGraphMap;
+use petgraph::visit::{Bfs, Walker};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
@@ -194,15 +196,12 @@ fn most_specific(found: Vec<Match>, library: &Library, callees: &[Vec<FunctionId
     found.iter().for_each(|one| by_function[one.id].push(one));
     let supersedes =
         |a: &Match, b: &Match| library.kernel(&a.ip).settings.supersedes.contains(&b.ip);
-    let reached = |id: FunctionId| {
-        let (mut seen, mut open) = (BTreeSet::new(), callees[id].clone());
-        while let Some(next) = open.pop() {
-            if next != id && seen.insert(next) {
-                open.extend(&callees[next]);
-            }
-        }
-        seen
-    };
+    let calls = callees
+        .iter()
+        .enumerate()
+        .flat_map(|(id, own)| own.iter().map(move |&callee| (id, callee)));
+    let calls: DiGraphMap<FunctionId, ()> = calls.collect();
+    let reached = |id: FunctionId| Bfs::new(&calls, id).iter(&calls).skip(1).collect::<Vec<_>>();
     let is_whole = |one: &Match| library.kernel(&one.ip).settings.whole.is_some();
     let parts: BTreeSet<(FunctionId, &str)> = (found.iter().filter(|one| one.stores.is_empty()))
         .flat_map(|whole| {

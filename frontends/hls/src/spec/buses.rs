@@ -85,7 +85,7 @@ impl Group {
                     Some(port) if is_flag && port.width > 1 => {
                         return Err(malformed(interface, &format!("has a wide `{name}`")));
                     }
-                    Some(port) => drop(signals.insert(name, pin(port))),
+                    Some(port) => drop(signals.insert(name.into(), pin(port))),
                     None if is_required => {
                         return Err(malformed(interface, &format!("has no `{name}`")));
                     }
@@ -99,7 +99,7 @@ impl Group {
 
 /// The one width that all of `names` have, where they are there.
 fn common_width(signals: &Signals, names: &[&str]) -> Option<u32> {
-    let mut widths = names.iter().filter_map(|name| Some(signals.get(name)?.width));
+    let mut widths = names.iter().filter_map(|name| Some(signals.get(*name)?.width));
     let first = widths.next()?;
     widths.all(|width| width == first).then_some(first)
 }

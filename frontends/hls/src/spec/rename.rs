@@ -1,11 +1,12 @@
 //! Changes the names of modules and ROM files in the copies of a core. The originals stay.
 
+use olympus_verilog::NoIncludes;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use olympus_ir::{Diagnostic, Diagnostics, Source, Span};
 use olympus_schema::{BUILT_IN, InputFile, names};
-use olympus_verilog::{Copied, Definition, Includes, with_loads, with_prefix, with_strings};
+use olympus_verilog::{Copied, Definition, with_loads, with_prefix, with_strings};
 
 use super::elaborated::Elaborated;
 
@@ -15,16 +16,6 @@ pub struct Renamer<'a> {
     pub files: &'a [InputFile],
     pub core: &'a Elaborated,
     pub top: (&'a str, &'a Span),
-}
-
-/// A copy includes nothing.
-struct NoIncludes;
-
-impl Includes for NoIncludes {
-    fn open(&mut self, name: &str, place: &Span) -> Result<Arc<Source>, Diagnostic> {
-        Err(Diagnostic::error("verilog", format!("a macro includes `{name}` too late"))
-            .at(place, ""))
-    }
 }
 
 /// Whether `definition` is part of Olympus, and so has a name that no core can take.

@@ -1,6 +1,7 @@
 //! The loops of a pipeline: those along its connections, and those where paths part and meet again.
 
-use std::collections::{BTreeMap, VecDeque};
+use petgraph::algo::astar;
+use petgraph::graphmap::DiGraphMap;
 
 use olympus_ir::Diagnostic;
 use olympus_ir::system::{Connection, End, Graph};
@@ -12,24 +13,21 @@ pub fn vertex(end: &End) -> End {
 
 /// The places of the connections on a shortest way from the end of `first` back to its start.
 fn way_back(connections: &[Connection], first: usize, either_way: bool) -> Option<Vec<usize>> {
-    let (start, goal) = (vertex(&connections[first].to), vertex(&connections[first].from));
-    let mut ways = BTreeMap::from([(start.clone(), vec![first])]);
-    let mut open = VecDeque::from([start]);
-    while let Some(here) = open.pop_front() {
-        if here == goal {
-            return ways.remove(&here);
-        }
-        for (place, Connection { from, to, .. }) in connections.iter().enumerate() {
-            let steps = [(from, to), (to, from)];
-            for (near, far) in &steps[..1 + usize::from(either_way)] {
-                if place != first && vertex(near) == here && !ways.contains_key(&vertex(far)) {
-                    ways.insert(vertex(far), [&ways[&here][..], &[place]].concat());
-                    open.push_back(vertex(far));
-                }
-            }
+    let ends: Vec<[End; 2]> =
+        connections.iter().map(|own| [vertex(&own.from), vertex(&own.to)]).collect();
+    let mut graph: DiGraphMap<_, _> = DiGraphMap::new();
+    // Of two connections between the same ends, the one that is added last stays.
+    for (place, [from, to]) in ends.iter().enumerate().rev().filter(|&(place, _)| place != first) {
+        graph.add_edge(from, to, place);
+        if either_way {
+            graph.add_edge(to, from, place);
         }
     }
-    None
+    let [goal, start] = &ends[first];
+    graph.add_node(start);
+    let (_, way) = astar(&graph, start, |here| here == goal, |_| 1, |_| 0)?;
+    let places = way.windows(2).map(|step| graph[(step[0], step[1])]);
+    Some([first].into_iter().chain(places).collect())
 }
 
 /// A loop through the connection at `place`, if directions are ignored.
@@ -54,7 +52,8 @@ pub fn deadlock(pipeline: &Graph, way: &[usize], why: &str) -> Diagnostic {
     way.iter().fold(error, |error, &place| error.at(&pipeline.connections[place].span, ""))
 }
 
-/// Puts each node after those that feed it, and refuses feedback.
+/// Puts each node after those that feed it, and refuses feedback. Unlike petgraph's `toposort`, it
+/// keeps the file's order wherever it can.
 pub fn sort(pipeline: &mut Graph) -> Result<(), Diagnostic> {
     let connections = &pipeline.connections;
     let mut order: Vec<usize> = Vec::new();

@@ -74,19 +74,17 @@ pub fn top_module(plan: &Plan, name: String, purpose: &str) -> Module {
 }
 
 fn overview(plan: &Plan) -> String {
-    let seats = plan.seats();
-    let column = seats.iter().map(|seat| seat.unit.instance.len()).fold(9, usize::max);
-    let row = |window: u32, unit: &str, channels: String| {
-        format!("  {window:#07x}  {unit:column$}  {channels}\n")
-    };
     let name = |at: &Channel| format!("{}[{}]", plan.board.memories[at.memory].name, at.index);
-    let units = seats.iter().map(|seat| {
+    let window = |offset: u32| format!("{offset:#07x}");
+    let mut rows = vec![
+        ["window", "registers", "memory"].map(String::from).to_vec(),
+        vec![window(0), "the top's".into()],
+    ];
+    rows.extend(plan.seats().iter().map(|seat| {
         let channels: Vec<String> = seat.unit.channels.iter().map(name).collect();
-        row(seat.window(), &seat.unit.instance, channels.join(", "))
-    });
-    format!("  window   {:column$}  memory\n", "registers")
-        + &row(0, "the top's", String::new())
-        + &units.collect::<String>()
+        vec![window(seat.window()), seat.unit.instance.clone(), channels.join(", ")]
+    }));
+    olympus_ir::text::table("  ", &rows)
         + "\nDefine OLYMPUS_WITHOUT_UNIT_<n> to simulate without a unit, and leave its window alone."
 }
 

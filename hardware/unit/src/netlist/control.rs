@@ -2,6 +2,7 @@
 
 mod ring;
 
+use crate::waits::WaitKind;
 use olympus_ip_library::figures::unit::run_control::STATUS_RECORD;
 use olympus_ir::Bytes;
 use olympus_ir::plan::BusKind;
@@ -205,7 +206,7 @@ impl Control {
             }
             (low / 32..(low + width).div_ceil(32)).for_each(|word| used.set_bit(word.into(), true));
         }
-        Expr::literal(all.width() / 32, used)
+        Expr::mask(all.width() / 32, used)
     }
 
     /// Adds the run control, which needs to hear from every other part.
@@ -277,30 +278,41 @@ impl Control {
             .connect("send_status", &self.send_status)
             .connect("status_sent", &bus.status_sent);
         top.module.instantiate(instance);
-        self.count(top, bus, &counting, &counts);
-        self.drive_waits(top, vault);
+        let waits = self.drive_waits(top, vault);
+        self.count(top, bus, &waits, [&counting, &counts]);
     }
 
-    fn count(&self, top: &mut Top<'_>, bus: &BusNets, counting: &Expr, counts: &Expr) {
+    fn count(
+        &self,
+        top: &mut Top<'_>,
+        bus: &BusNets,
+        waits: &[(WaitKind, Expr)],
+        [counting, counts]: [&Expr; 2],
+    ) {
         let mut instance = (top.block("olympus_counters", "u_counters", &self.clear))
             .parameter("HALVES", bus.beats.width())
             .parameter("BUS_BYTES", top.context.design.masters[0].data_bytes())
             .connect("counting", counting);
         for counter in [Counter::Busy, Counter::Starved, Counter::Blocked] {
-            let kinds = (0..).zip(waits::kinds(top.context.flows, top.context.design));
-            let counted = kinds.filter(|(_, kind)| kind.counter() == Some(counter));
-            let any = counted.map(|(bit, _)| self.waits.bit(bit)).reduce(|a, b| a | b);
+            let counted = waits.iter().filter(|(kind, _)| kind.counter() == Some(counter));
+            let any = counted.map(|(_, net)| net.clone()).reduce(|a, b| a | b);
             instance = instance.connect(counter.name(), &any.unwrap_or(Expr::zeros(1)));
         }
         top.module.instantiate(instance.connect("beats", &bus.beats).connect("counts", counts));
     }
 
-    fn drive_waits(&self, top: &mut Top<'_>, vault: Option<&Vault>) {
+    /// Returns the net of each bit.
+    fn drive_waits(&self, top: &mut Top<'_>, vault: Option<&Vault>) -> Vec<(WaitKind, Expr)> {
         top.module.section("Who waits for what, for diagnosing a stall");
-        let kinds = waits::kinds(top.context.flows, top.context.design);
-        let used = kinds.len() as u32;
-        for (bit, kind) in (0..).zip(kinds) {
-            top.module.assign(&self.waits.bit(bit), top.waits[&kind].clone());
+        let (flows, design) = (top.context.flows, top.context.design);
+        let name = |kind: WaitKind| {
+            (kind, top.module.define(kind.net_name(flows, design), top.waits[&kind].clone()))
+        };
+        let named: Vec<(WaitKind, Expr)> =
+            waits::kinds(flows, design).into_iter().map(name).collect();
+        let used = named.len() as u32;
+        for (bit, (_, net)) in (0..).zip(&named) {
+            top.module.assign(&self.waits.bit(bit), net.clone());
         }
         let mut end = self.waits.width();
         if let Some(Vault { report, .. }) = vault {
@@ -310,5 +322,6 @@ impl Control {
         if let spare @ 1.. = end - used {
             top.module.assign(&self.waits.slice(used, spare), Expr::zeros(spare));
         }
+        named
     }
 }

@@ -155,7 +155,8 @@ impl Wiring {
     }
 
     fn bambu_channels(&mut self, number: usize, bus: &Bus, channels: u32) -> Vec<User> {
-        let pins = bus.signals.iter().map(|(&name, pin)| (name, self.tap(&pin.name, pin.width)));
+        let pins =
+            bus.signals.iter().map(|(name, pin)| (name.as_str(), self.tap(&pin.name, pin.width)));
         let pins: std::collections::BTreeMap<&str, Expr> = pins.collect();
         self.module.leave_unused(Expr::concat(
             ["Mout_addr_ram", "Mout_data_ram_size"].map(|name| pins[name].clone()),

@@ -72,7 +72,7 @@ impl Wiring {
         let fired = self.module.register("breaches_q", port.width(), None);
         for (guard, bit) in guards.iter().zip(0..) {
             let own = signs.remove(guard).expect("every guard watches something");
-            self.module.comment(format!("{:?} of {}", guard.breach, guard.subject));
+            self.module.comment(format!("The core {}.", kernel.deed(guard)));
             self.module.update(&self.clock, None, &fired.bit(bit), any_of(own, 1));
         }
         assert!(signs.is_empty(), "signs without a guard: {signs:?}");

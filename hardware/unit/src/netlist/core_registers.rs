@@ -128,8 +128,8 @@ impl Wiring {
         address: &Expr,
         requests: &[(&str, Expr)],
     ) {
-        for (&name, pin) in &slave.signals {
-            let value = match (name, requests.iter().find(|(own, _)| *own == name)) {
+        for (name, pin) in &slave.signals {
+            let value = match (name.as_str(), requests.iter().find(|(own, _)| own == name)) {
                 ("WDATA", Some((_, data))) => data.clone(),
                 (_, Some((_, valid))) => valid.clone() & chosen.clone(),
                 ("AWADDR" | "ARADDR", _) => address.resized(pin.width),

@@ -99,7 +99,7 @@ impl<'a> Top<'a> {
 pub fn modules(plan: &Plan, kernel: &SizedKernel, design: &UnitDesign) -> Vec<Module> {
     let flows = flow::flows(kernel);
     let context = Context { plan, kernel, work: Workload::of(kernel), design, flows: &flows };
-    match kernel {
+    let mut modules = match kernel {
         SizedKernel::Core(spec) => {
             let link = Link::new(context);
             let mut modules = parts(context, spec, &link);
@@ -113,7 +113,9 @@ pub fn modules(plan: &Plan, kernel: &SizedKernel, design: &UnitDesign) -> Vec<Mo
                 .flat_map(|(node, design)| member::modules(plan, node, design, marked));
             members.chain([top::around_pipeline(context, kernel, pipeline)]).collect()
         }
-    }
+    };
+    olympus_netlist::drop_unread_input(&mut modules, "clk");
+    modules
 }
 
 /// The modules around one core: its memories, the core with those that it owns, and a buffer set.

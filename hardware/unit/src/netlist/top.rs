@@ -87,7 +87,7 @@ fn finish(
 fn overview(context: Context<'_>, copied: &str) -> String {
     let Context { kernel, design, flows, .. } = context;
     let (cores, sets) = (design.cores, design.buffer_sets);
-    let mut text = format!(
+    let text = format!(
         "One unit of kernel `{}`: {cores} x {copied} on {sets} buffer set(s).\n\
          Job j runs on core j mod {cores} with set j mod {sets}; \
          a job is predicted every {:.1} cycles.\n\n\
@@ -96,12 +96,8 @@ fn overview(context: Context<'_>, copied: &str) -> String {
          \x20 registers -> scheduler ---------> cores\n\n",
         kernel.name, design.timing.cycles_per_job,
     );
-    let column = flows.iter().map(|flow| flow.buffer.name.len()).fold(6, usize::max);
-    let mut row = |cells: [&str; 6]| {
-        let [name, motion, shape, lanes, fifo, master] = cells;
-        text +=
-            &format!("  {name:column$}  {motion:9}  {shape:12}  {lanes:5}  {fifo:4}  {master}\n");
-    };
+    let mut rows = Vec::new();
+    let mut row = |cells: [&str; 6]| rows.push(cells.map(String::from).to_vec());
     row(["buffer", "motion", "shape", "lanes", "FIFO", "master"]);
     for mover in flow::movers(flows, &design.transfers, &design.masters) {
         let (buffer, motion) = (&mover.flow.buffer, mover.flow.motion);
@@ -115,5 +111,5 @@ fn overview(context: Context<'_>, copied: &str) -> String {
             &on_bus(mover.master.name.clone()),
         ]);
     }
-    text
+    text + &olympus_ir::text::table("  ", &rows)
 }

@@ -1,4 +1,4 @@
-"""Reads net.pcap as docs/security.md describes it, knowing only the root key."""
+"""Reads net.pcap as docs/reference/security.md describes it, knowing only the root key."""
 
 import json
 import struct

@@ -13,11 +13,11 @@ const INCR: u64 = 1;
 
 /// The pins of a bus, by their standard names. One that is absent is low, and driven in vain.
 #[derive(Clone, Debug)]
-pub struct BusPins(BTreeMap<&'static str, Port>);
+pub struct BusPins(BTreeMap<String, Port>);
 
 impl BusPins {
     pub fn connect(signals: &olympus_ir::system::Signals, model: &Model) -> Result<Self, Error> {
-        let pins = signals.iter().map(|(&name, pin)| Ok((name, model.port(&pin.name)?)));
+        let pins = signals.iter().map(|(name, pin)| Ok((name.clone(), model.port(&pin.name)?)));
         pins.collect::<Result<_, _>>().map(Self)
     }
 

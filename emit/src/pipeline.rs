@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::Bytes;
-use crate::plan::Pipeline;
-use crate::system::{Dispatch, Gather, Graph, Node};
+use olympus_ir::Bytes;
+use olympus_ir::plan::Pipeline;
+use olympus_ir::system::{Dispatch, Gather, Graph, Node};
 
 fn policies(node: &Node) -> [&'static str; 2] {
     let dispatch = match node.dispatch {

@@ -1,5 +1,7 @@
 //! The infrastructure blocks: `rtl/<group>/<module>.v`, one module in each file.
 
+mod signature;
+
 use std::collections::BTreeMap;
 
 use include_dir::{Dir, include_dir};
@@ -25,7 +27,12 @@ pub fn all_blocks() -> Vec<OutputFile> {
 }
 
 /// The blocks that `modules` instantiate, directly or through other blocks, in order of name.
+///
+/// Panics if an instance does not fit its block or module, so that no such Verilog is written.
 pub fn blocks_used_by<'a>(modules: impl IntoIterator<Item = &'a Module>) -> Vec<OutputFile> {
+    let modules: Vec<&Module> = modules.into_iter().collect();
+    let faults = signature::faults(&modules, &sources());
+    assert!(faults.is_empty(), "a bug in the generated Verilog:\n{}", faults.join("\n"));
     let instances = modules.into_iter().flat_map(Module::instances);
     with_their_own_blocks(instances.map(|instance| instance.module.as_str()).collect())
 }
