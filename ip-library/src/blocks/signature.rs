@@ -1,6 +1,7 @@
 //! Instances against what they instantiate. A block's own Verilog is its signature: its ports, and
 //! the values of its parameters that make `LEGAL` true.
 
+use olympus_verilog::View;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
@@ -45,7 +46,7 @@ fn known(instance: &Instance, text: &str) -> Signature {
 
 fn read(Instance { module, parameters, .. }: &Instance, text: &str) -> Signature {
     let source = Source::new(format!("{module}.v"), text);
-    let design = Design::new(std::slice::from_ref(&source), &mut NoIncludes)
+    let design = Design::in_view(View::Simulation, std::slice::from_ref(&source), &mut NoIncludes)
         .map_err(|error| error.message)?;
     let ports = design
         .signature(module, &source.span(0..0), parameters)

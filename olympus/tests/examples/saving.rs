@@ -40,7 +40,7 @@ fn only_a_whole_and_unchanged_plan_is_read() {
     assert_eq!(load(&tidied.replace('\n', "\r\n")).unwrap().json(), plan.json());
     for (text, why) in [
         (&saved[..saved.len() / 2], "no whole saved plan"),
-        (&saved.replacen("\"cores\":", "\"cores\":1", 1), "has changed"),
+        (&saved.replacen("\"gap\":0.0", "\"gap\":0.5", 1), "has changed"),
         (&saved.replacen("\"saved_plan\":1", "\"saved_plan\":2", 1), "has format 2"),
         (&plan.json().to_string(), "only a summary"),
     ] {

@@ -1,5 +1,6 @@
 //! What HLS tools write above a top module.
 
+use crate::report::bambu_option;
 use olympus_ir::Resources;
 
 use crate::period::period_ns;
@@ -58,11 +59,4 @@ impl Banner {
             ..Self::default()
         })
     }
-}
-
-/// The value of the option `name` in a command line of Bambu's.
-pub fn bambu_option<'a>(command: &'a str, name: &str) -> Option<&'a str> {
-    let mut words = command.split(|c: char| c.is_whitespace() || c == '=');
-    words.find(|word| *word == name)?;
-    words.find(|word| !word.is_empty())
 }

@@ -3,8 +3,6 @@
 
 mod arguments;
 mod banner;
-mod component;
-mod datatypes;
 mod partitions;
 pub mod read_latency;
 mod tbgen;
@@ -12,10 +10,10 @@ mod tbgen;
 pub use self::arguments::{
     CArgument, RETURN, c_arguments, element_bits, element_type, listed_arguments,
 };
-pub use self::banner::{Banner, bambu_option};
-pub use self::component::Component;
+pub use self::banner::Banner;
 pub use self::partitions::{Split, SplitKind, splits_in_report, splits_in_text};
 pub use self::tbgen::{Indices, RtlArgument, TestBench};
+pub use crate::report::Component;
 
 /// What the core does with an argument.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

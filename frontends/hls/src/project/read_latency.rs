@@ -7,7 +7,7 @@ use std::sync::Arc;
 use olympus_ir::{Source, Span};
 
 use super::Component;
-use super::component::parameter;
+use crate::report::parameter;
 use crate::xml;
 
 const PARAMETER: &str = "READ_LATENCY";

@@ -7,7 +7,6 @@ use roxmltree::Node;
 
 use super::{Entry, Report, start_of};
 use crate::period::period_ns;
-use crate::project::bambu_option;
 use crate::xml;
 
 pub fn parse(source: &Arc<Source>, root: Node) -> Result<Report, Diagnostic> {
@@ -38,4 +37,11 @@ pub fn parse(source: &Arc<Source>, root: Node) -> Result<Report, Diagnostic> {
         resources,
         latency: value("CYCLES").map(|cycles| cycles.latency()).transpose()?,
     })
+}
+
+/// The value of the option `name` in a command line of Bambu's.
+pub fn bambu_option<'a>(command: &'a str, name: &str) -> Option<&'a str> {
+    let mut words = command.split(|c: char| c.is_whitespace() || c == '=');
+    words.find(|word| *word == name)?;
+    words.find(|word| !word.is_empty())
 }

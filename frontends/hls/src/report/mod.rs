@@ -1,8 +1,10 @@
 //! What tools report of a core's size and speed. The format is told from the contents.
 
 mod bambu;
+mod component;
 mod csynth_text;
 mod csynth_xml;
+mod datatypes;
 mod utilization;
 
 use std::sync::Arc;
@@ -10,7 +12,9 @@ use std::sync::Arc;
 use olympus_ir::{Diagnostic, Resource, Resources, Source, Span};
 use roxmltree::Node;
 
-use crate::project::Component;
+pub(crate) use self::bambu::bambu_option;
+pub use self::component::Component;
+pub(crate) use self::component::parameter;
 use crate::xml;
 
 pub use crate::table::Entry;

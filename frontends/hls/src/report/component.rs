@@ -83,7 +83,7 @@ fn verilog(root: Node, is_wanted: impl Fn(&str) -> bool) -> Vec<String> {
     names.filter(is_verilog).map(str::to_owned).collect()
 }
 
-pub(super) fn parameter<'a>(owner: Node<'a, 'a>, name: &str) -> Option<Node<'a, 'a>> {
+pub(crate) fn parameter<'a>(owner: Node<'a, 'a>, name: &str) -> Option<Node<'a, 'a>> {
     all(owner, "parameters/parameter").into_iter().find(|&node| text(node, "name") == Some(name))
 }
 
