@@ -52,6 +52,7 @@ fn kernel(plan: &Plan, kernel: &SizedKernel, kernel_plan: &KernelPlan) -> Value 
     });
     let designs = kernel_plan.designs.iter().map(|of_kernel| design(kernel, of_kernel));
     let instances = kernel_plan.units.iter().map(|unit| instance(plan, kernel_plan, unit));
+    let unused = kernel.cores().into_iter().filter_map(|spec| Some(json!({"kernel": spec.name, "interval": spec.core.interval, "reason": spec.unused_interval()?})));
     let pipeline = match kernel {
         SizedKernel::Core(_) => Value::Null,
         SizedKernel::Pipeline(pipeline) => crate::pipeline::json(pipeline),
@@ -64,6 +65,8 @@ fn kernel(plan: &Plan, kernel: &SizedKernel, kernel_plan: &KernelPlan) -> Value 
         "jobs_per_second": kernel_plan.jobs_per_second,
         "limited_by": kernel_plan.limited_by.key(),
         "latency": kernel.job_cycles(),
+        "interval": kernel.interval(),
+        "unused_intervals": unused.collect::<Vec<_>>(),
         "memories": MemoryTotals::of(kernel_plan),
         "pipeline": pipeline,
         "buffers": kernel.host_buffers(),
@@ -99,6 +102,7 @@ fn design(kernel: &SizedKernel, design: &UnitDesign) -> Value {
         "top": design.top,
         "cores": design.cores,
         "buffer_sets": design.buffer_sets,
+        "input_sets": design.input_sets,
         "cycles_per_job": design.timing.cycles_per_job,
         "bytes_per_job": design.timing.bytes_per_job,
         "cost": design.cost,

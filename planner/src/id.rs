@@ -91,6 +91,9 @@ impl Hash {
     }
 
     fn add_core(&mut self, kernel: &CoreSpec) {
+        if kernel.overlap.is_some() {
+            self.add(&"overlap");
+        }
         let core = &kernel.core;
         self.add(&(&core.top, &core.reset, &core.vendor_ip, kernel.is_flushed()));
         self.add(&(&kernel.compatibility, kernel.monitored(), &kernel.compartments));
@@ -114,6 +117,9 @@ impl Hash {
     fn add_units(&mut self, kernel: &KernelPlan) {
         for design in &kernel.designs {
             self.add(&(&design.top, design.cores, design.buffer_sets));
+            if design.input_sets > 0 {
+                self.add(&design.input_sets);
+            }
             self.add(&(&design.masters, &design.transfers, &design.waits));
         }
         for unit in &kernel.units {

@@ -3,6 +3,8 @@
 //! The bare cores run first, while the units and the driver compile. A system runs only if they
 //! pass, since it can do no better on data that its cores fail on.
 
+use crate::bare::Run;
+use olympus_ir::system::Role;
 use std::path::Path;
 use std::slice::Chunks;
 use std::{panic, thread};
@@ -33,9 +35,12 @@ pub struct Verdict {
 pub struct KernelVerdict {
     /// Of the bare core's longest job, if it finished them all.
     pub measured_latency: Option<u64>,
+    /// The mean cycles between the bare core's calls, if they overlap.
+    pub measured_interval: Option<u64>,
     /// `None` if the system was not run, or did not finish.
     pub result: Option<BatchResult>,
-    /// Whether the core's copies may stand for one core, if that was searched.
+    /// Whether the core's copies and overlapping calls may stand for single calls of one core, if
+    /// that was searched.
     pub may_be_copied: Option<bool>,
     pub diagnostics: Diagnostics,
 }
@@ -49,6 +54,17 @@ impl Verdict {
 impl KernelVerdict {
     pub fn passed(&self) -> bool {
         self.result.is_some() && !self.diagnostics.has_errors()
+    }
+
+    /// Runs the bare core as the unit will, if that lets its calls overlap.
+    fn check_overlap(&mut self, core: &BareCore, batch: &Batch, serial: &Run) {
+        let kernel = core.kernel();
+        if kernel.overlap.is_some() && !self.diagnostics.has_errors() {
+            let roles: Vec<Role> = kernel.arrays.iter().map(|array| array.role).collect();
+            let interval = self.diagnostics.recover(core.interval(batch, &roles, serial));
+            self.measured_interval = interval.flatten();
+            self.may_be_copied = interval.map_or(Some(false), |cycles| cycles.map(|_| true));
+        }
     }
 
     /// Adds what another batch showed of the bare core.
@@ -179,6 +195,7 @@ impl<'a> Check<'a> {
         if let Some(reference) = &reference {
             verdict.measured_latency = Some(reference.run.latency);
             verdict.diagnostics.0.extend(reference.findings());
+            verdict.check_overlap(core, &stimulus.batch, &reference.run);
         }
         Self { kernel, stimulus, reference, pipeline: None, verdict }
     }
@@ -206,7 +223,9 @@ impl<'a> Check<'a> {
             _ => return,
         };
         let casts_doubt = |found: &Diagnostic| found.is_error() || found.code == DOUBTFUL_STATE;
-        self.verdict.may_be_copied = Some(!found.iter().any(casts_doubt));
+        let is_checked = self.kernel.overlap.is_none() || self.verdict.measured_interval.is_some();
+        self.verdict.may_be_copied =
+            Some(!found.iter().any(casts_doubt)).filter(|&held| is_checked || !held);
         self.verdict.diagnostics.0.extend(found);
     }
 

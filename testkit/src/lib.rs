@@ -5,6 +5,7 @@
 pub mod detection;
 pub mod hostile;
 mod outcome;
+pub mod pipelined;
 mod scratch;
 pub mod synthetic;
 mod tools;

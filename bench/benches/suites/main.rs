@@ -12,6 +12,7 @@ mod isolation;
 mod kernel_size;
 mod kernel_speed;
 mod memory;
+mod overlap;
 mod peers;
 mod pipelines;
 mod planner;
@@ -46,6 +47,7 @@ const SUITES: &[Suite] = &[
     Suite { name: "area", run: area::run },
     Suite { name: "isolation", run: isolation::run },
     Suite { name: "prediction", run: prediction::run },
+    Suite { name: "overlap", run: overlap::run },
     Suite { name: "planner", run: planner::speed },
     Suite { name: "gain", run: planner::gain },
     Suite { name: "roofline", run: roofline::run },

@@ -36,11 +36,10 @@ pub fn parts(plan: &Plan) -> Vec<Part> {
             ));
         }
         for design in &planned.designs {
-            let copies =
-                [("buffer set", &design.memories.per_set), ("core", &design.memories.per_core)];
+            let copies = design.bank_plans();
             let title = |owner, banks| Some((format!("For each {owner}: {}", ram(banks)?), banks));
             let titled: Vec<(String, &BankPlan)> =
-                copies.into_iter().filter_map(|(owner, banks)| title(owner, &**banks)).collect();
+                copies.into_iter().filter_map(|(owner, banks, _)| title(owner, banks)).collect();
             let titled: Vec<_> =
                 titled.iter().map(|(title, banks)| (title.as_str(), *banks)).collect();
             if !titled.is_empty() {

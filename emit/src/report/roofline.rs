@@ -41,7 +41,7 @@ impl Roofs {
         });
         let cores = totals::over_units(planned, |design| design.cores);
         Self {
-            compute: f64::from(cores) * hertz / kernel.job_cycles().max(Cycles(1)).real(),
+            compute: f64::from(cores) * hertz / kernel.interval().max(Cycles(1)).real(),
             bandwidth: of_memories.sum(),
             bytes_per_job: planned.designs[0].timing.bytes_per_job.real(),
             planned: planned.jobs_per_second,

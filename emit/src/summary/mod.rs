@@ -1,5 +1,6 @@
 //! The screen that `olympus build` prints: what was chosen, what it takes, and how fast it is.
 
+mod calls;
 mod cluster;
 
 use olympus_ir::plan::totals::{self, MemoryTotals};
@@ -22,7 +23,7 @@ pub fn summary(plan: &Plan) -> String {
     let (better, does) =
         if plan.meets_target() { ("smaller", "meets the target") } else { ("faster", "fits") };
     text += &if plan.is_optimal() {
-        format!("\nOptimal: no {better} choice of units {does}.\n")
+        format!("\nOptimal{}: no {better} choice of units {does}.\n", calls::proviso(plan))
     } else {
         let percent = (1000.0 * plan.gap).ceil() / 10.0;
         format!("\nNo choice of units that {does} is more than {percent}% {better}.\n")
@@ -46,6 +47,7 @@ fn kernel_section(plan: &Plan, kernel: &SizedKernel, kernel_plan: &KernelPlan) -
             "pipeline"
         }
     };
+    rows.extend(calls::lines(kernel, kernel_plan).map(|line| vec!["calls".into(), line]));
     rows.extend(protection_line(kernel).map(|line| vec!["protected".into(), line]));
     rows.push(vec!["throughput".into(), throughput_line(plan, kernel_plan)]);
     format!(

@@ -1,6 +1,7 @@
 //! One entry of `kernels:`.
 
 use olympus_hls::mlir::Call;
+use olympus_hls::project::Banner;
 use olympus_hls::report::Report;
 use olympus_hls::spec::Survey;
 use olympus_ir::yaml::scalar;
@@ -106,7 +107,21 @@ fn figures(core: &FoundCore, evidence: &Evidence, call: Option<&Call>) -> Vec<Li
             },
         );
     }
+    lines.extend(interval(report, banner));
     lines
+}
+
+/// The interval of a core whose calls overlap. One that the report has needs no key.
+fn interval(report: &Report, banner: Option<&Banner>) -> Option<Line> {
+    Some(match report.short_interval() {
+        Some(cycles) => {
+            Line::new(format!("# interval: {cycles}"), "as the report says, so calls overlap")
+        }
+        None => Line::new(
+            format!("interval: {}", banner?.interval?),
+            "cycles from one call to the next, from the Verilog",
+        ),
+    })
 }
 
 fn resources(count: impl Fn(Resource) -> Option<u64>, remark: &str) -> Line {

@@ -169,6 +169,7 @@ fn refuse_core_keys(cx: &Context, entry: &KernelEntry, ip: &Text) -> Option<()> 
         ("data_files", entry.data_files.first()),
         ("report", entry.report.as_ref()),
         ("latency", entry.latency.as_ref()),
+        ("interval", entry.interval.as_ref()),
         ("arrays", entry.arrays.first().map(|array| &array.name)),
         ("cgraph", entry.cgraph.as_ref()),
         ("stateful", entry.stateful.as_ref()),

@@ -11,6 +11,7 @@ mod kernel;
 mod names;
 mod operators;
 mod other_boards;
+mod overlap;
 mod overrides;
 mod pipelines;
 mod synthesis;
@@ -118,7 +119,8 @@ fn check(cx: &Context, file: &SystemFile) -> Option<System> {
     let catalogue = Catalogue::open(cx, &file.libraries);
     let kernels = all(entries.iter().map(|entry| kernel::read(cx, entry, &catalogue, &mut copies)));
     names::check_tops(cx, file);
-    let kernels = kernels.and_then(|kernels| pipelines::connect(cx, file, kernels));
+    let mut kernels = kernels.and_then(|kernels| pipelines::connect(cx, file, kernels));
+    kernels.iter_mut().flatten().for_each(|kernel| overlap::decide(cx, kernel));
 
     let span = cx.span(&file.name);
     Some(System {

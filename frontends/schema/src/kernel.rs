@@ -38,6 +38,7 @@ macro_rules! with_planner_keys {
             #[serde(default, deserialize_with = "or_empty")]
             pub resources: Resources<Option<Text>>,
             pub latency: Option<Text>,
+            pub interval: Option<Text>,
             #[serde(default, deserialize_with = "or_empty")]
             pub arrays: Vec<ArrayEntry>,
             #[serde(default, deserialize_with = "or_empty")]
@@ -68,6 +69,7 @@ macro_rules! with_planner_keys {
             report: Option<Text>,
             resources: Resources<Option<Text>>,
             latency: Option<Text>,
+            interval: Option<Text>,
             $($key: Option<Text>,)*
         }
 
@@ -84,6 +86,7 @@ macro_rules! with_planner_keys {
                 replace(&mut self.report, section.report);
                 replace_each(&mut self.resources, section.resources);
                 replace(&mut self.latency, section.latency);
+                replace(&mut self.interval, section.interval);
                 replace(&mut self.replicas, section.replicas);
                 $(replace(&mut self.$key, section.$key);)*
             }

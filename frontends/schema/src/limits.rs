@@ -13,6 +13,7 @@ pub const CLOCK_MHZ: Limit<f64> = Limit { key: "clock_mhz", range: 1.0..=1000.0 
 pub const UTILISATION: Limit<f64> = Limit { key: "max_utilisation", range: 0.0..=1.0 };
 pub const RESOURCES: Limit<u64> = Limit { key: "resources", range: 0..=100_000_000 };
 pub const LATENCY: Limit<u64> = Limit { key: "latency", range: 0..=1_000_000_000_000 };
+pub const INTERVAL: Limit<u64> = Limit { key: "interval", range: 1..=1_000_000_000_000 };
 pub const HEIGHT: Limit<u64> = Limit { key: "height", range: 1..=1 << 24 };
 pub const DIMENSION: Limit<u64> = Limit { key: "shape", ..HEIGHT };
 pub const FACTOR: Limit<u64> = Limit { key: "factor", range: 1..=PARTS };

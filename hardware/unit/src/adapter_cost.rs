@@ -1,5 +1,6 @@
 //! The fabric that adapts a core's protocols and partitions. Like all LUTs and flip-flops, an estimate.
 
+use crate::holder::Holder;
 use olympus_ip_library::figures::adapter::{
     axi_reader, axi_writer, bambu_channel, lite_caller, part_counter, window,
 };
@@ -9,7 +10,6 @@ use olympus_ir::system::{Array, Bus, BusProtocol, CoreSpec, ReadDuringWrite, Spa
 use olympus_ir::{Bits, Resources};
 
 use super::call_steps::{self, Action};
-use super::memories::travels_with_job;
 use super::parts::Walk;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,21 +22,24 @@ pub struct AdapterCost {
 }
 
 impl AdapterCost {
-    /// The DMA moves `lanes_of` an array at a time.
+    /// With the buffer sets. The DMA moves `lanes_of` an array at a time.
     pub fn new(kernel: &CoreSpec, lanes_of: impl Fn(&Array) -> u32) -> Self {
-        let per_core = kernel.core.buses.iter().map(master).sum::<Resources>()
-            + caller(kernel)
-            + super::streams::adapter_cost(kernel)
-            + super::guard_cost::of_core(kernel);
-        let mut cost = Self { per_core, ..Self::default() };
-        for array in &kernel.arrays {
-            cost.per_core += windows(array) + read_rules(array);
-            let storage = storage(array, lanes_of(array));
-            if !travels_with_job(array) {
-                cost.per_core += storage;
-                continue;
-            }
-            cost.per_set += storage;
+        let ports = kernel.arrays.iter().map(|array| windows(array) + read_rules(array));
+        let own = Holder::Core.arrays(kernel).map(|array| storage(array, lanes_of(array)));
+        let per_core =
+            kernel.core.buses.iter().map(master).chain(ports).chain(own).sum::<Resources>()
+                + caller(kernel)
+                + super::streams::adapter_cost(kernel)
+                + super::guard_cost::of_core(kernel)
+                + super::overlap::adapter_cost(kernel) * kernel.overlap.is_some().into();
+        Self { per_core, ..Self::of_sets(kernel, Holder::Set, lanes_of) }
+    }
+
+    /// Of one kind of set alone.
+    pub fn of_sets(kernel: &CoreSpec, holder: Holder, lanes_of: impl Fn(&Array) -> u32) -> Self {
+        let mut cost = Self::default();
+        for array in holder.arrays(kernel) {
+            cost.per_set += storage(array, lanes_of(array));
             let width = u64::from(array.element.width);
             for value in &array.values {
                 cost.request_bits += (width + 1) * u64::from(value.output.is_some());
@@ -95,7 +98,7 @@ fn storage(array: &Array, lanes: u32) -> Resources {
     let registers = array.values.iter().map(|value| {
         Resources::logic(1 + width * u64::from(value.output.is_some() && is_filled), width)
     });
-    let walk = Walk::of(array, lanes);
+    let Some(walk) = Walk::new(&array.layout, lanes) else { return registers.sum() };
     let groups = array.layout.parts() as u32 / walk.group;
     let words = array.mapping.as_ref().map_or(groups, |mapping| mapping.word_bits / row_bits);
     let read = Resources::logic(u64::from(row_bits) * select::luts(words), (groups - 1).into());

@@ -1,5 +1,6 @@
 //! The ways to hold a core's arrays in RAM, among which the planner trades.
 
+use crate::holder::Holder;
 use std::sync::Arc;
 
 use olympus_ir::board::Board;
@@ -51,19 +52,25 @@ pub fn variants(
     choices: &[Options],
 ) -> Result<Vec<MemoryPair>, Diagnostics> {
     // The temporaries of a stateful core may be its state, which must not move from set to set.
+    // Nor can those that several calls use at once.
     let can_overlay = choices[0].sharing
         && !kernel.stateful
+        && kernel.overlap.is_none()
         && kernel.arrays.iter().any(|array| array.role == Role::Temp);
     let owners = [Temporaries::PerCore, Temporaries::PerSet];
     let adapters = AdapterCost::new(kernel, lanes_by_array(kernel, lanes));
     let mut pairs = Vec::new();
     for &temporaries in &owners[..1 + usize::from(can_overlay)] {
         let plans = |problem: &MemoryProblem| bank_plans(problem, technology, choices);
-        let [set_plans, core_plans] = problems(kernel, lanes, temporaries).each_ref().map(plans);
-        let core_plans = core_plans?;
+        let [set_plans, core_plans, input_plans] =
+            problems(kernel, lanes, temporaries).each_ref().map(plans);
+        let (core_plans, inputs) = (core_plans?, input_sets(kernel, lanes, input_plans?));
         for (per_set, unshared_set) in set_plans? {
-            let link = LinkWidths::new(kernel, &per_set);
-            pairs.extend(core_plans.iter().cloned().map(|(per_core, unshared_core)| MemoryPair {
+            let link = LinkWidths::new(kernel, Holder::Set, &per_set);
+            let choices = core_plans
+                .iter()
+                .flat_map(|core| inputs.iter().map(|inputs| (core.clone(), inputs.clone())));
+            pairs.extend(choices.map(|((per_core, unshared_core), inputs)| MemoryPair {
                 core: cost::watched_core(kernel, &per_core),
                 per_set: per_set.clone(),
                 per_core,
@@ -71,10 +78,27 @@ pub fn variants(
                 unshared_core,
                 link,
                 adapters,
+                inputs,
             }));
         }
     }
     Ok(pairs)
+}
+
+/// An input set on each of `plans`, or only `None` if calls do not overlap.
+fn input_sets(
+    kernel: &CoreSpec,
+    lanes: &[u32],
+    plans: Vec<(Arc<BankPlan>, Resources)>,
+) -> Vec<Option<Box<MemoryPair>>> {
+    let adapters = AdapterCost::of_sets(kernel, Holder::InputSet, lanes_by_array(kernel, lanes));
+    let set = |(per_set, unshared_set): (Arc<BankPlan>, _)| {
+        let link = LinkWidths::new(kernel, Holder::InputSet, &per_set);
+        kernel.overlap.map(|_| {
+            Box::new(MemoryPair { per_set, unshared_set, link, adapters, ..MemoryPair::default() })
+        })
+    };
+    plans.into_iter().map(set).collect()
 }
 
 /// Plans for `problem` on different kinds of RAM, each beside what it would take unshared.

@@ -4,7 +4,10 @@
 //! change what the memory allocator is asked, so it runs a few times and the rest is arithmetic.
 //! Among candidates with equal k and m, one that is no faster and no smaller than another is dropped.
 
-use olympus_ir::plan::{Memories, SizedKernel, Timing, UnitDesign};
+use crate::holder::Holder;
+use crate::overlap;
+use crate::size::Size;
+use olympus_ir::plan::{SizedKernel, Timing, UnitDesign};
 use olympus_ir::system::{CoreSpec, Graph, Interface, Pinned};
 use olympus_ir::{Diagnostic, Diagnostics, Resources};
 use olympus_mnemosyne::{Effort, Options};
@@ -14,7 +17,7 @@ use super::cost::{self, MemoryPair};
 use super::dma::{Chooser, Dma};
 use super::timing::{ChannelSpeed, Stages};
 use super::workload::{MOST_CORES, Workload};
-use super::{Target, allocation, flow, footprint, memories, reach, waits};
+use super::{Target, allocation, flow, footprint, memories, waits};
 
 const MOST_REACH: u32 = 4;
 
@@ -26,8 +29,14 @@ struct Candidate<'a> {
 }
 
 impl Candidate<'_> {
-    fn dominates(&self, other: &Self) -> bool {
-        self.timing.cycles_per_job <= other.timing.cycles_per_job
+    /// Overlapping calls can need every cycle of a port, and only a rehearsal shows whether they get
+    /// it. So with `keeps_wider` more or wider masters stay in reserve.
+    fn dominates(&self, other: &Self, keeps_wider: bool) -> bool {
+        let width = |candidate: &Self| {
+            candidate.dma.masters[0].data_bits * candidate.dma.masters.len() as u32
+        };
+        (!keeps_wider || width(self) >= width(other))
+            && self.timing.cycles_per_job <= other.timing.cycles_per_job
             && self.cost.fits_in(&other.cost)
             && self.dma.memory == other.dma.memory
             && self.dma.masters.len() <= other.dma.masters.len()
@@ -73,7 +82,7 @@ fn without_sets(
     cost: Resources,
     target: Target,
 ) -> Result<Vec<UnitDesign>, Diagnostics> {
-    unbeaten(work, &[(1, 1)], target, |_| {
+    unbeaten(work, &[Size::serial(1, 1)], target, |_| {
         Ok(vec![MemoryPair { core: cost, ..MemoryPair::default() }])
     })
 }
@@ -81,7 +90,7 @@ fn without_sets(
 /// `pairs_for` gives the ways to hold the arrays when each host buffer moves so many lanes.
 fn unbeaten(
     work: Workload,
-    sizes: &[(u32, u32)],
+    sizes: &[Size],
     Target { system, board, clock_mhz, .. }: Target,
     pairs_for: impl Fn(&[u32]) -> Result<Vec<MemoryPair>, Diagnostics> + Sync,
 ) -> Result<Vec<UnitDesign>, Diagnostics> {
@@ -98,6 +107,7 @@ fn unbeaten(
         return Err(footprint::too_large(work, &transfers, board).into());
     }
 
+    let keeps_wider = work.kernel.overlap.is_some();
     let mut fronts: Vec<Vec<Candidate<'_>>> = sizes.iter().map(|_| Vec::new()).collect();
     for (dma, pairs) in
         choices.iter().flat_map(|(dmas, pairs)| dmas.iter().map(move |d| (d, pairs)))
@@ -107,12 +117,12 @@ fn unbeaten(
         let stages = Stages::new(work, &movers, speed);
         let data_path = cost::data_path(work, &movers, &dma.masters);
         for (&size, front) in sizes.iter().zip(&mut fronts) {
-            let timing = stages.timing(size.0, size.1);
+            let timing = stages.timing(size);
             for memories in pairs {
                 let cost = data_path + cost::replicated(&movers, memories, size);
                 let candidate = Candidate { dma, memories, cost, timing };
-                if !front.iter().any(|known| known.dominates(&candidate)) {
-                    front.retain(|known| !candidate.dominates(known));
+                if !front.iter().any(|known| known.dominates(&candidate, keeps_wider)) {
+                    front.retain(|known| !candidate.dominates(known, keeps_wider));
                     front.push(candidate);
                 }
             }
@@ -131,8 +141,8 @@ pub fn chosen(kernel: &Interface, candidate: &UnitDesign) -> UnitDesign {
 }
 
 impl Candidate<'_> {
-    fn to_design(&self, top: &str, (cores, buffer_sets): (u32, u32)) -> UnitDesign {
-        let pair = self.memories;
+    fn to_design(&self, top: &str, size: Size) -> UnitDesign {
+        let Size { cores, buffer_sets, input_sets } = size;
         UnitDesign {
             top: top.to_owned(),
             cores,
@@ -140,12 +150,8 @@ impl Candidate<'_> {
             memory: self.dma.memory,
             masters: self.dma.masters.clone(),
             transfers: self.dma.transfers.clone(),
-            memories: Memories {
-                per_set: pair.per_set.clone(),
-                per_core: pair.per_core.clone(),
-                unshared: pair.unshared_set * buffer_sets.into()
-                    + pair.unshared_core * cores.into(),
-            },
+            input_sets,
+            memories: self.memories.to_memories(size),
             waits: Vec::new(),
             cost: self.cost,
             timing: self.timing,
@@ -153,10 +159,10 @@ impl Candidate<'_> {
     }
 }
 
-/// The pairs of k and m that the kernel's pins allow.
-fn sizes(kernel: &CoreSpec) -> Result<Vec<(u32, u32)>, Diagnostic> {
+/// The sizes that the kernel's pins allow.
+fn sizes(kernel: &CoreSpec) -> Result<Vec<Size>, Diagnostic> {
     if kernel.core.runs_freely() {
-        return Ok(vec![(1, 1)]);
+        return Ok(vec![Size::serial(1, 1)]);
     }
     let pins = &kernel.pins;
     let cores = match &pins.cores {
@@ -164,12 +170,18 @@ fn sizes(kernel: &CoreSpec) -> Result<Vec<(u32, u32)>, Diagnostic> {
         None if kernel.stateful || !kernel.streams.is_empty() => 1..=1,
         None => 1..=MOST_CORES,
     };
-    let all = cores.flat_map(|k| {
-        let sets =
-            pins.buffer_sets.as_ref().map_or(k..=k * MOST_REACH, |pin| pin.value..=pin.value);
-        sets.filter(move |&m| m >= k).map(move |m| (k, m))
+    let all = cores.flat_map(|k| match kernel.overlap {
+        Some(interval) => overlap::sizes(kernel, interval, k),
+        None => {
+            let sets =
+                pins.buffer_sets.as_ref().map_or(k..=k * MOST_REACH, |pin| pin.value..=pin.value);
+            sets.filter(|&m| m >= k).map(|m| Size::serial(k, m)).collect()
+        }
     });
-    let (near, far): (Vec<_>, Vec<_>) = all.partition(|&(k, m)| reach(k, m) <= MOST_REACH);
+    // Overlapping calls need more sets, so there a core only has to keep to its own.
+    let most_reach = |size: &Size| kernel.overlap.map_or(MOST_REACH, |_| size.calls());
+    let (near, far): (Vec<_>, Vec<_>) =
+        all.partition(|size| size.reach(Holder::Set) <= most_reach(size));
     match &pins.buffer_sets {
         Some(pin) if near.is_empty() && far.is_empty() => Err(Diagnostic::error(
             "too-few-sets",
@@ -183,13 +195,15 @@ fn sizes(kernel: &CoreSpec) -> Result<Vec<(u32, u32)>, Diagnostic> {
 
 /// Drops the sizes whose crossbar leaves the memories no LUT level under `cap`, and returns the
 /// levels that every other one leaves them.
-fn keep_shallow(
-    sizes: &mut Vec<(u32, u32)>,
-    kernel: &CoreSpec,
-    cap: &Pinned,
-) -> Result<u32, Diagnostic> {
+fn keep_shallow(sizes: &mut Vec<Size>, kernel: &CoreSpec, cap: &Pinned) -> Result<u32, Diagnostic> {
     // A LUT chooses among four.
-    let levels = |&(k, m): &(u32, u32)| reach(k, m).next_power_of_two().ilog2().div_ceil(2);
+    let has_sets = kernel.overlap.is_none() || Holder::Set.is_used(kernel);
+    let has_inputs = Holder::InputSet.is_used(kernel);
+    let levels = |size: &Size| {
+        let kinds = [(has_sets, Holder::Set), (has_inputs, Holder::InputSet)];
+        let reach = kinds.map(|(has, holder)| if has { size.reach(holder) } else { 1 });
+        reach[0].max(reach[1]).next_power_of_two().ilog2().div_ceil(2)
+    };
     sizes.retain(|size| levels(size) < cap.value);
     let deepest = sizes.iter().map(levels).max().ok_or_else(|| {
         let message =

@@ -1,5 +1,8 @@
 //! The fabric that a unit's own logic takes: the sum of its blocks.
 
+use crate::holder::Holder;
+use crate::size::Size;
+use olympus_ir::plan::Memories;
 use std::sync::Arc;
 
 use olympus_ip_library::figures::dma::{
@@ -76,8 +79,10 @@ pub struct LinkWidths {
 }
 
 impl LinkWidths {
-    pub fn new(kernel: &CoreSpec, per_set: &BankPlan) -> Self {
-        let scalars = kernel.scalars_per(ScalarScope::Job);
+    pub fn new(kernel: &CoreSpec, holder: Holder, per_set: &BankPlan) -> Self {
+        let scalars = kernel
+            .scalars_per(ScalarScope::Job)
+            .filter(|_| holder == Holder::of_job_scalars(kernel));
         let job_scalars = scalars.map(|scalar| u64::from(scalar.element.width)).sum();
         let mut widths = Self { request: 0, response: job_scalars, job_scalars };
         for array in &per_set.problem.arrays {
@@ -119,25 +124,35 @@ pub fn watched_core(kernel: &CoreSpec, per_core: &BankPlan) -> Resources {
 }
 
 /// The cores and sets with their memories, scheduler and multiplexers.
-pub fn replicated(
-    movers: &[Mover<'_>],
-    memories: &MemoryPair,
-    (cores, sets): (u32, u32),
-) -> Resources {
-    let (reach, link, adapters) = (super::reach(cores, sets), memories.link, memories.adapters);
-    let slot = core_slot::cost(reach);
-    let per_core = memories.core
-        + memories.per_core.resources
-        + slot
-        + Resources::logic((link.response + adapters.response_bits) * select::luts(reach), 0)
-        + adapters.per_core;
+pub fn replicated(movers: &[Mover<'_>], memories: &MemoryPair, size: Size) -> Resources {
+    let cores = (memories.core + memories.per_core.resources + memories.adapters.per_core)
+        * size.cores.into();
+    let slots = |holder| core_slot::cost(size.reach(holder)) * size.cores.into();
+    let Some(inputs) = &memories.inputs else {
+        return cores + slots(Holder::Set) + sets(movers, memories, Holder::Set, size);
+    };
+    let has_sets = movers.iter().any(|mover| mover.flow.holder == Holder::Set);
+    let outputs = has_sets.then(|| sets(movers, memories, Holder::Set, size));
+    cores
+        + slots(Holder::InputSet)
+        + sets(movers, inputs, Holder::InputSet, size)
+        + outputs.unwrap_or_default()
+        + crate::overlap::ends_cost(movers, size)
+}
+
+/// The sets of one kind, with their crossbar and their walkers.
+fn sets(movers: &[Mover<'_>], memories: &MemoryPair, holder: Holder, size: Size) -> Resources {
+    let (cores, sets, reach) = (size.cores, size.count(holder), size.reach(holder));
+    let (link, adapters) = (memories.link, memories.adapters);
+    let per_core =
+        Resources::logic((link.response + adapters.response_bits) * select::luts(reach), 0);
     let per_set = memories.per_set.resources
         + Resources::logic(
             (link.request + adapters.request_bits) * select::luts(cores * reach / sets) + 4,
             link.job_scalars,
         )
         + adapters.per_set;
-    let walkers = movers.iter().filter(|m| m.flow.motion.uses_set()).map(|mover| {
+    let walkers = movers.iter().filter(|m| m.flow.holder == holder).map(|mover| {
         let select =
             Resources::logic(u64::from(mover.row_bits()) * select::luts(sets), sets.into());
         walker::cost(sets) + select * u64::from(mover.flow.motion == Motion::Store)
@@ -156,6 +171,22 @@ pub struct MemoryPair {
     pub unshared_core: Resources,
     pub link: LinkWidths,
     pub adapters: AdapterCost,
+    /// Where calls overlap, the same for an input set, without a core.
+    pub inputs: Option<Box<MemoryPair>>,
+}
+
+impl MemoryPair {
+    pub fn to_memories(&self, size: Size) -> Memories {
+        let inputs = self.inputs.as_deref().cloned().unwrap_or_default();
+        Memories {
+            per_set: self.per_set.clone(),
+            per_core: self.per_core.clone(),
+            per_input_set: inputs.per_set,
+            unshared: self.unshared_set * size.buffer_sets.into()
+                + self.unshared_core * size.cores.into()
+                + inputs.unshared_set * size.input_sets.into(),
+        }
+    }
 }
 
 /// The feed or the drain between a mover's gearbox and the core.

@@ -108,7 +108,7 @@ impl<'a> Chooser<'a> {
         let each_job = self.buffers.iter().filter(|buffer| buffer.traffic() > 0);
         let mut rows = each_job.map(|buffer| buffer.host.elements).max().unwrap_or(1);
         // A unit of the most cores hides a transfer this short behind their work.
-        let negligible = (self.work.latency.get() / (4 * self.most_cores())).max(1);
+        let negligible = (self.work.interval().get() / (4 * self.most_cores())).max(1);
         let mut choices = Vec::new();
         loop {
             choices.push(self.buffers.iter().map(|buffer| self.lanes(buffer, rows)).collect());
@@ -130,7 +130,10 @@ impl<'a> Chooser<'a> {
         let widest = self.board.memories.iter().map(word_bits).fold(*slot_bits, Bits::max);
         let fitting = MOST_LANES.min(1 << (widest.get() / slot_bits.get()).ilog2());
         let wanted = host.elements.div_ceil(rows).next_power_of_two().min(fitting.into());
-        widest_lanes(array, wanted as u32).max(fewest_lanes(*slot_bits))
+        // At one job a cycle, single values must move together even if their number is odd.
+        let is_free = self.work.kernel.overlap.is_some() && array.is_all_values();
+        let lanes = if is_free { wanted as u32 } else { widest_lanes(array, wanted as u32) };
+        lanes.max(fewest_lanes(*slot_bits))
     }
 
     /// Every DMA that can feed `lanes`, on every kind of memory that the board has.
@@ -195,7 +198,8 @@ impl<'a> Chooser<'a> {
     fn masters_worth_having(&self, lanes: &[u32], master: &Master, speed: ChannelSpeed) -> u32 {
         let moved = self.buffers.iter().zip(lanes).filter(|(buffer, _)| buffer.traffic() > 0);
         let rows = moved.map(|(buffer, &lanes)| buffer.host.elements.div_ceil(lanes.into()));
-        let pace = rows.fold(self.work.latency.get() / self.most_cores(), u64::max).max(1) as f64;
+        let pace =
+            rows.fold(self.work.interval().get() / self.most_cores(), u64::max).max(1) as f64;
         let traffic = || self.buffers.iter().map(Buffer::traffic);
         let (all, largest) = (traffic().sum::<u64>() as f64, traffic().fold(1, u64::max) as f64);
         let needed = all / speed.bytes_per_cycle.min(master.data_bytes().real()) / pace;

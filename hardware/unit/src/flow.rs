@@ -1,5 +1,6 @@
 //! The movers of a unit: what is loaded, cleared and stored, and in how many steps.
 
+use crate::holder::Holder;
 use olympus_ip_library::figures::dma::pack;
 use olympus_ip_library::figures::stream::fifo;
 use olympus_ir::plan::{Master, Transfer};
@@ -38,10 +39,6 @@ impl Motion {
         matches!(self, Self::Feed | Self::Drain)
     }
 
-    pub fn uses_set(self) -> bool {
-        matches!(self, Self::Load | Self::Clear | Self::Store)
-    }
-
     /// Whether a job waits for it before it starts.
     pub fn fills_set(self) -> bool {
         matches!(self, Self::Load | Self::Clear)
@@ -56,9 +53,15 @@ pub struct Flow {
     pub buffer: HostBuffer,
     pub motion: Motion,
     pub protection: Protection,
+    pub holder: Holder,
 }
 
 impl Flow {
+    /// Whether its mover has a port on `holder`.
+    pub fn ends_in(&self, holder: Holder) -> bool {
+        self.holder == holder && !self.motion.is_streamed()
+    }
+
     /// Whether it passes through the cipher.
     pub fn is_protected(&self) -> bool {
         self.protection != Protection::None && self.motion != Motion::Clear
@@ -69,7 +72,10 @@ impl Flow {
 pub fn flows(kernel: &Interface) -> Vec<Flow> {
     let mut flows = Vec::new();
     for (index, buffer) in kernel.host_buffers().into_iter().enumerate() {
-        let zeroed = kernel.arrays.iter().any(|a| a.name == buffer.name && a.is_zeroed());
+        let holder = Holder::of_buffer(kernel, &buffer.name);
+        // A queue makes its own zeros.
+        let zeroed = holder != Holder::Queue
+            && kernel.arrays.iter().any(|a| a.name == buffer.name && a.is_zeroed());
         let streamed = kernel.stream_of(&buffer.name).is_some();
         let motions = match buffer.role {
             Role::In | Role::Const if streamed => &[Motion::Feed][..],
@@ -81,7 +87,7 @@ pub fn flows(kernel: &Interface) -> Vec<Flow> {
             _ => &[Motion::Store],
         };
         let protection = kernel.protection(&buffer.name);
-        let flow = |&motion| Flow { index, buffer: buffer.clone(), motion, protection };
+        let flow = |&motion| Flow { index, buffer: buffer.clone(), motion, protection, holder };
         flows.extend(motions.iter().map(flow));
     }
     flows

@@ -5,7 +5,10 @@ use olympus_ir::system::{Array, CoreSpec, MemoryPort};
 use olympus_ir::{Bits, Resources};
 
 pub fn of_core(kernel: &CoreSpec) -> Resources {
-    let lengths = kernel.streams_of_fixed_length().map(|stream| length_guard::cost(stream.height));
+    let lengths = kernel
+        .streams_of_fixed_length()
+        .filter(|_| kernel.overlap.is_none())
+        .map(|stream| length_guard::cost(stream.height));
     let pulses = first_breach::cost(kernel.guards().len() as u64);
     kernel.arrays.iter().map(of_array).chain(lengths).sum::<Resources>() + pulses
 }

@@ -1,10 +1,11 @@
 //! One replica of a kernel in a pipeline: a unit with one core, whose movers end in connections.
 
+use crate::size::Size;
 use olympus_ip_library::figures::pipeline::{external_state, read_queue};
 use olympus_ip_library::figures::stream::row_counter;
 use olympus_ip_library::figures::unit::scheduler;
 use olympus_ir::board::Board;
-use olympus_ir::plan::{Memories, Timing, UnitDesign};
+use olympus_ir::plan::{Timing, UnitDesign};
 use olympus_ir::system::CoreSpec;
 use olympus_ir::{Bits, Bytes, Diagnostics, Resource, Resources};
 use olympus_mnemosyne::{Effort, Options};
@@ -36,6 +37,7 @@ pub fn member_design(
     let movers = flow::movers(&flows, &dma.transfers, &dma.masters);
     let buffer_sets = if kernel.core.runs_freely() { 1 } else { SETS };
 
+    let size = Size::serial(1, buffer_sets);
     let ends = movers.iter().map(|mover| {
         let queue =
             read_queue::cost(Bits(mover.row_bits())) * mover.flow.motion.writes_host().into();
@@ -44,7 +46,7 @@ pub fn member_design(
     let caches =
         memories::external(kernel).into_iter().map(|memory| cache_cost(Bits(memory.width), board));
     let ends: Resources = ends.chain(caches).sum();
-    let cost_of = |pair: &MemoryPair| ends + cost::replicated(&movers, pair, (1, buffer_sets));
+    let cost_of = |pair: &MemoryPair| ends + cost::replicated(&movers, pair, size);
     let share = |cost: Resources| {
         Resource::ALL.map(|r| (cost[r] << 20) / board.slrs[0][r].max(1)).iter().sum::<u64>()
     };
@@ -88,11 +90,8 @@ pub fn member_design(
         cores: 1,
         buffer_sets,
         memory: dma.memory,
-        memories: Memories {
-            per_set: pair.per_set.clone(),
-            per_core: pair.per_core.clone(),
-            unshared: pair.unshared_set * buffer_sets.into() + pair.unshared_core,
-        },
+        input_sets: 0,
+        memories: pair.to_memories(size),
         waits: Vec::new(),
         cost: cost_of(pair),
         timing: Timing { cycles_per_job, bytes_per_job: Bytes(0) },

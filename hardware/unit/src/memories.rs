@@ -1,5 +1,6 @@
 //! What a unit asks of the memory allocator.
 
+use crate::holder::Holder;
 use std::collections::BTreeMap;
 
 use olympus_ir::board::Board;
@@ -29,11 +30,6 @@ pub fn channel_port(channel: u32) -> String {
 
 pub fn is_dma_port(port: &ArrayPort) -> bool {
     [LOAD_PORT, STORE_PORT].contains(&port.name.as_str())
-}
-
-/// Whether `array` is in the buffer set whatever the plan. The registers of others are the core's.
-pub fn travels_with_job(array: &Array) -> bool {
-    !matches!(array.role, Role::Const | Role::Temp)
 }
 
 /// Each memory of a core that can hold its state, with a port by which the core writes it.
@@ -87,6 +83,9 @@ fn memory_arrays(core: &Core, array: &Array, lanes: u32) -> Vec<MemoryArray> {
         array.ports.iter().map(|pins| (pins.part, Vec::new())).collect();
     for (pins, port) in core_ports(array) {
         parts.entry(pins.part).or_default().push(port);
+    }
+    if parts.is_empty() {
+        return Vec::new();
     }
     let lanes = Walk::of(array, lanes).part_lanes;
     let old_data =
@@ -177,17 +176,17 @@ pub fn lanes_by_array(kernel: &CoreSpec, lanes: &[u32]) -> impl Fn(&Array) -> u3
     }
 }
 
-/// The problems of one buffer set and of one core, when host buffers move `lanes` at a time.
-pub fn problems(kernel: &CoreSpec, lanes: &[u32], temporaries: Temporaries) -> [MemoryProblem; 2] {
+/// The problems of a buffer set, a core and an input set, when host buffers move `lanes` at a time.
+pub fn problems(kernel: &CoreSpec, lanes: &[u32], temporaries: Temporaries) -> [MemoryProblem; 3] {
     let lanes_of = lanes_by_array(kernel, lanes);
     let on_chip = (0..kernel.arrays.len()).filter(|&at| !kernel.is_external(&kernel.arrays[at]));
-    let (per_core, per_set): (Vec<usize>, Vec<usize>) =
-        on_chip.partition(|&index| match kernel.arrays[index].role {
-            Role::Const => true,
-            Role::Temp => temporaries == Temporaries::PerCore,
-            _ => false,
-        });
-    [per_set, per_core].map(|members| {
+    let holder_of = |array: &Array| match (array.role, temporaries) {
+        (Role::Temp, Temporaries::PerSet) => Holder::Set,
+        _ => Holder::of(kernel, array),
+    };
+    [Holder::Set, Holder::Core, Holder::InputSet].map(|holder| {
+        let members: Vec<usize> =
+            on_chip.clone().filter(|&index| holder_of(&kernel.arrays[index]) == holder).collect();
         let memories_of = |&index: &usize| {
             let array = &kernel.arrays[index];
             let compartment =

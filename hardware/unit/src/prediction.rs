@@ -1,5 +1,6 @@
 //! The speed of a chosen design: rehearsed where that is affordable, and otherwise by formula.
 
+use crate::size::Size;
 use olympus_ip_library::figures::network::link;
 use olympus_ip_library::figures::unit::run_control;
 use olympus_ir::Cycles;
@@ -16,13 +17,12 @@ use super::workload::Workload;
 const WORK_FOR_A_PACE: u64 = 300_000;
 const WORK_FOR_A_RUN: u64 = 3_000_000;
 
-/// A rehearsal knows buffer sets that are loaded and stored, and no streams or records.
-fn can_rehearse(movers: &[Mover<'_>]) -> bool {
+/// A rehearsal knows no records, and streams only where calls overlap.
+fn can_rehearse(kernel: &SizedKernel, movers: &[Mover<'_>]) -> bool {
     let any = |wanted: fn(Motion) -> bool| movers.iter().any(|mover| wanted(mover.flow.motion));
     !movers.iter().any(|mover| mover.flow.is_protected())
-        && any(Motion::fills_set)
-        && any(|motion| motion == Motion::Store)
-        && !any(Motion::is_streamed)
+        && any(Motion::writes_host)
+        && (kernel.overlap.is_some() || any(Motion::fills_set) && !any(Motion::is_streamed))
 }
 
 /// The cycles from the start write to done, for `jobs` jobs on one unit whose host buffers start
@@ -54,8 +54,8 @@ pub fn predicted_cycles(
         let steady = (jobs as f64 * design.timing.cycles_per_job).round() as u64;
         return empty + pipeline.fill + links + Cycles(steady);
     }
-    let written = (jobs > 0 && can_rehearse(&movers)).then(|| {
-        Rehearsal::new(design, &movers, speed, kernel.job_cycles(), jobs, addresses)
+    let written = (jobs > 0 && can_rehearse(kernel, &movers)).then(|| {
+        Rehearsal::new(design, &movers, speed, kernel, jobs, addresses)
             .written_at(&mut { WORK_FOR_A_RUN })
     });
     let Some(written) = written.flatten() else {
@@ -70,8 +70,8 @@ pub fn predicted_cycles(
 
 /// Whether two designs of one kernel differ only in their RAM, which has no bearing on speed.
 pub fn moves_alike(a: &UnitDesign, b: &UnitDesign) -> bool {
-    (a.cores, a.buffer_sets, a.memory, &a.masters, &a.transfers)
-        == (b.cores, b.buffer_sets, b.memory, &b.masters, &b.transfers)
+    (Size::of(a), a.memory, &a.masters, &a.transfers)
+        == (Size::of(b), b.memory, &b.masters, &b.transfers)
 }
 
 /// The cycles between jobs in the steady state, unless the formulas must be trusted.
@@ -85,13 +85,13 @@ pub fn rehearsed_pace(
     let speed = ChannelSpeed::new(&board.memories[design.memory], clock_mhz);
     let flows = flow::flows(kernel);
     let movers = flow::movers(&flows, &design.transfers, &design.masters);
-    can_rehearse(&movers).then_some(())?;
+    can_rehearse(kernel, &movers).then_some(())?;
     // Long enough to fill and empty every FIFO a few times, in whole rounds of cores and sets.
     let each_job = movers.iter().filter(|mover| mover.flow.motion != Motion::Broadcast);
     let in_fifo = each_job.map(|mover| (mover.transfer.fifo_beats.real() / mover.beats()) as u64);
     let round = u64::from(design.cores * super::reach(design.cores, design.buffer_sets));
     let jobs = (3 * in_fifo.max()?).clamp(FEWEST_JOBS, 4096).next_multiple_of(round);
-    let mut rehearsal = Rehearsal::new(design, &movers, speed, kernel.job_cycles(), 4 * jobs, &[]);
+    let mut rehearsal = Rehearsal::new(design, &movers, speed, kernel, 4 * jobs, &[]);
     let mut work = WORK_FOR_A_PACE;
     let warm = rehearsal.stored_at(jobs as usize, &mut work)?;
     let end = rehearsal.stored_at(3 * jobs as usize, &mut work)?;

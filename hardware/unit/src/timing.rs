@@ -5,6 +5,7 @@
 //! because the FIFOs fill and drain while no set is being served. The steady state is the slowest
 //! of the paces and of the loop that a buffer set goes round; a run adds filling and draining.
 
+use crate::size::Size;
 use olympus_ip_library::figures::dma::{read_channel, run_length};
 use olympus_ip_library::figures::unit::{run_control, scheduler};
 use olympus_ir::board::ExternalMemory;
@@ -51,6 +52,16 @@ struct Stage {
     alone: f64,
 }
 
+/// What sets the pace of a design whose calls overlap.
+#[derive(Clone, Copy, Debug)]
+struct Overlap {
+    /// The core's, or longer if its streams cannot keep up.
+    interval: f64,
+    /// The parts of `Stages::load` that fill an input set and a buffer set.
+    input: Stage,
+    clear: Stage,
+}
+
 /// The stages of one design, which do not depend on its numbers of cores and sets.
 #[derive(Clone, Copy, Debug)]
 pub struct Stages {
@@ -62,6 +73,7 @@ pub struct Stages {
     /// The core's, or longer if its streams cannot keep up.
     latency: f64,
     free_running: bool,
+    overlap: Option<Overlap>,
     bytes_per_job: Bytes,
 }
 
@@ -142,7 +154,13 @@ impl Stages {
         let streams =
             [group(|motion| motion == Motion::Feed), group(|motion| motion == Motion::Drain)];
         let streams = largest(streams.iter().map(|movers| stage(movers, speed).pace));
+        let overlap = work.kernel.overlap.map(|interval| Overlap {
+            interval: interval.real().max(streams),
+            input: stage(&group(|motion| motion == Motion::Load), speed),
+            clear: stage(&group(|motion| motion == Motion::Clear), speed),
+        });
         Self {
+            overlap,
             load: stage(&group(Motion::fills_set), speed),
             store: stage(&group(|motion| motion == Motion::Store), speed),
             constants: stage(&group(|motion| motion == Motion::Broadcast), speed),
@@ -157,11 +175,23 @@ impl Stages {
         }
     }
 
-    pub fn timing(&self, cores: u32, buffer_sets: u32) -> Timing {
-        let set_loop = self.load.alone + self.latency + self.store.alone + scheduler::ROUND.real();
+    /// The cycles for which a job keeps its core from the next, and for which it fills its buffer set.
+    fn occupation(&self) -> (f64, f64) {
+        self.overlap
+            .map_or((self.latency + 1.0, self.load.alone), |own| (own.interval, own.clear.alone))
+    }
+
+    pub fn timing(&self, size: Size) -> Timing {
+        let (interval, fill) = self.occupation();
+        let set_loop = fill + self.latency + self.store.alone + scheduler::ROUND.real();
+        let input_pace = |own: Overlap| {
+            let round = (scheduler::LOAD_TO_START + scheduler::GAP).real();
+            (own.input.alone + interval - 1.0 + round) / f64::from(size.input_sets)
+        };
         let cycles_per_job = largest([
-            (self.latency + 1.0) / f64::from(cores),
-            if self.free_running { 0.0 } else { set_loop / f64::from(buffer_sets) },
+            interval / f64::from(size.cores),
+            if self.free_running { 0.0 } else { set_loop / f64::from(size.buffer_sets) },
+            self.overlap.map_or(0.0, input_pace),
             self.load.pace,
             self.store.pace,
             self.channel_pace,
@@ -171,20 +201,26 @@ impl Stages {
     }
 
     /// The cycle in which the last of `jobs` jobs leaves its set, when data first arrives at 0.
-    fn last_store(&self, cores: usize, buffer_sets: usize, jobs: usize) -> f64 {
+    fn last_store(&self, size: Size, jobs: usize) -> f64 {
         if self.free_running {
             return self.constants.pace
                 + jobs as f64 * (self.latency + 1.0)
                 + scheduler::LOAD_TO_START.real();
         }
-        let (mut done_on, mut free_at) = (vec![0.0; cores], vec![0.0; buffer_sets]);
+        let [mut core_free, mut free_at, mut input_free] =
+            [size.cores, size.buffer_sets, size.input_sets.max(1)]
+                .map(|count| vec![0.0; count as usize]);
         let (mut loaded, mut stored) = (self.constants.pace.min(self.load.pace), 0.0);
+        let (interval, fill) = self.occupation();
         for job in 0..jobs {
-            let (core, set) = (job % cores, job % buffer_sets);
-            loaded = f64::max(loaded + self.load.pace, free_at[set] + self.load.alone);
+            let [core, set, input] = [&core_free, &free_at, &input_free].map(|all| job % all.len());
+            let filled = self.overlap.map_or(0.0, |own| input_free[input] + own.input.alone);
+            loaded = largest([loaded + self.load.pace, free_at[set] + fill, filled]);
             let ready = loaded.max(self.constants.pace) + scheduler::LOAD_TO_START.real();
-            done_on[core] = ready.max(done_on[core] + 1.0) + self.latency;
-            let storing = done_on[core] + scheduler::GAP.real();
+            let start = ready.max(core_free[core]);
+            core_free[core] = start + interval;
+            input_free[input] = start + interval - 1.0 + scheduler::GAP.real();
+            let storing = start + self.latency + scheduler::GAP.real();
             stored = f64::max(stored + self.store.pace, storing + self.store.alone);
             free_at[set] = stored + scheduler::GAP.real();
         }
@@ -219,9 +255,8 @@ pub fn run_cycles(
         beats * speed.cycles_per_beat(mover.master).max(1.0) + speed.write_latency
     }));
     let stepped = jobs.min(JOBS_STEPPED);
-    let work =
-        stages.last_store(design.cores as usize, design.buffer_sets as usize, stepped as usize)
-            + (jobs - stepped) as f64 * design.timing.cycles_per_job;
+    let work = stages.last_store(Size::of(design), stepped as usize)
+        + (jobs - stepped) as f64 * design.timing.cycles_per_job;
     let waiting: f64 = movers.iter().map(|mover| records::delay(mover, jobs)).sum();
     let work = (work + waiting).max(jobs as f64 * stages.channel_pace) + workload.fill.real();
     Cycles((run_control::TO_FIRST_READ.real() + first_data + work + last_burst + status).round()

@@ -43,16 +43,25 @@ impl<'a> Workload<'a> {
     }
 
     pub fn of_core(spec: &'a CoreSpec) -> Self {
+        let latency = spec.core.latency;
+        // Without a start signal, the core itself lets its jobs overlap.
+        let pace =
+            spec.core.short_interval().filter(|_| spec.core.runs_freely()).unwrap_or(latency);
         Self {
             kernel: spec,
-            latency: spec.core.latency,
+            latency: pace,
             call_overhead: call_steps::cycles(spec) + Tail::of(spec).cycles(),
-            fill: Cycles(0),
+            fill: Cycles(latency.get() - pace.get()),
             runs_freely: spec.core.runs_freely(),
             is_flushed: spec.is_flushed(),
             state_bytes: Bytes(0),
             size_key: "height",
         }
+    }
+
+    /// The cycles from one job to the next on one copy.
+    pub fn interval(self) -> Cycles {
+        self.kernel.overlap.unwrap_or(self.latency)
     }
 
     /// That of the host buffers of `graph`, which alone set the pace.

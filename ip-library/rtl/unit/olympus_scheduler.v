@@ -10,7 +10,8 @@
 module olympus_scheduler #(
   parameter CORES    = 2,
   parameter SETS     = 4,
-  parameter REACH    = 2,  // SETS / gcd(CORES, SETS)
+  parameter REACH    = 2,     // SETS / gcd(CORES, SETS)
+  parameter AHEAD    = SETS,  // jobs that a loader or a storer can be ahead of the others
   parameter LOADERS  = 1,
   parameter STORERS  = 1,
   parameter JOB_BITS = 32
@@ -39,7 +40,7 @@ module olympus_scheduler #(
 );
 
   localparam LEGAL = CORES >= 1 && SETS >= CORES && REACH >= 1 && REACH * CORES % SETS == 0
-    && LOADERS >= 1 && STORERS >= 1 && JOB_BITS >= 1;
+    && AHEAD >= SETS && LOADERS >= 1 && STORERS >= 1 && JOB_BITS >= 1;
 
   generate if (!LEGAL) begin : g_illegal
     parameters_must_be_LEGAL u_error ();
@@ -74,7 +75,7 @@ module olympus_scheduler #(
     end
   end
 
-  olympus_join #(.PARTIES(LOADERS), .MOST(SETS)) u_loaded (
+  olympus_join #(.PARTIES(LOADERS), .MOST(AHEAD)) u_loaded (
     .clk      (clk),
     .rst      (rst),
     .finished (loaded),
@@ -82,7 +83,7 @@ module olympus_scheduler #(
     .ready    (may_start)
   );
 
-  olympus_join #(.PARTIES(STORERS), .MOST(SETS)) u_stored (
+  olympus_join #(.PARTIES(STORERS), .MOST(AHEAD)) u_stored (
     .clk      (clk),
     .rst      (rst),
     .finished (stored),

@@ -8,7 +8,8 @@
 
 module olympus_walker #(
   parameter SETS     = 2,
-  parameter OWNED    = 2,   // sets that it has after reset
+  parameter OWNED    = 2,     // sets that it has after reset
+  parameter AHEAD    = SETS,  // jobs that it can be granted: more, where a set is a queue
   parameter ROWS     = 16,
   parameter ROW_BITS = ROWS > 1 ? $clog2(ROWS) : 1
 ) (
@@ -27,8 +28,8 @@ module olympus_walker #(
   output wire [ROW_BITS-1:0] row
 );
 
-  localparam LEGAL = SETS >= 1 && OWNED >= 0 && OWNED <= SETS && ROWS >= 1 && ROW_BITS >= 1
-    && ROW_BITS >= $clog2(ROWS);
+  localparam LEGAL = SETS >= 1 && OWNED >= 0 && OWNED <= SETS && AHEAD >= SETS && ROWS >= 1
+    && ROW_BITS >= 1 && ROW_BITS >= $clog2(ROWS);
 
   generate if (!LEGAL) begin : g_illegal
     parameters_must_be_LEGAL u_error ();
@@ -46,7 +47,7 @@ module olympus_walker #(
 
   always @(posedge clk) finished_q <= set_done && !rst;
 
-  olympus_tokens #(.MOST(SETS), .INITIAL(OWNED)) u_owned (
+  olympus_tokens #(.MOST(AHEAD), .INITIAL(OWNED)) u_owned (
     .clk  (clk),
     .rst  (rst),
     .give (granted),

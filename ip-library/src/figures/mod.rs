@@ -8,6 +8,7 @@ pub mod dma;
 pub mod guard;
 pub mod memory;
 pub mod network;
+pub mod overlap;
 pub mod pipeline;
 pub mod shell;
 pub mod stream;

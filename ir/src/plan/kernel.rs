@@ -73,6 +73,16 @@ impl SizedKernel {
         }
     }
 
+    /// The cycles from one job to the next on one copy, at best.
+    pub fn interval(&self) -> Cycles {
+        match self {
+            Self::Core(spec) if spec.unused_interval().is_none() => {
+                spec.core.short_interval().unwrap_or(spec.core.latency)
+            }
+            _ => self.job_cycles(),
+        }
+    }
+
     /// Whether a scheduler starts each job, on a buffer set.
     pub fn is_scheduled(&self) -> bool {
         matches!(self, Self::Core(spec) if !spec.core.runs_freely())

@@ -36,13 +36,12 @@ pub struct MemoryTotals {
 
 impl MemoryTotals {
     pub fn of_design(design: &UnitDesign) -> Self {
-        let memories = &design.memories;
-        let (sets, cores) = (u64::from(design.buffer_sets), u64::from(design.cores));
+        let each =
+            || design.bank_plans().into_iter().map(|(_, banks, count)| (banks, u64::from(count)));
         Self {
-            used: memories.per_set.resources * sets + memories.per_core.resources * cores,
-            unshared: memories.unshared,
-            lower_bound_bram18: memories.per_set.lower_bound_bram18 * sets
-                + memories.per_core.lower_bound_bram18 * cores,
+            used: each().map(|(banks, count)| banks.resources * count).sum(),
+            unshared: design.memories.unshared,
+            lower_bound_bram18: each().map(|(banks, count)| banks.lower_bound_bram18 * count).sum(),
         }
     }
 

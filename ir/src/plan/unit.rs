@@ -15,6 +15,9 @@ pub struct UnitDesign {
     pub cores: u32,
     /// m, at least k: job j uses set j mod m.
     pub buffer_sets: u32,
+    /// n, where calls overlap, and else zero. The inputs of job j are then in input set j mod n, and
+    /// a buffer set has only outputs.
+    pub input_sets: u32,
     /// The kind of external memory behind the masters: a place in `Board::memories`.
     pub memory: usize,
     pub masters: Vec<Master>,
@@ -29,6 +32,16 @@ pub struct UnitDesign {
 }
 
 impl UnitDesign {
+    /// Each plan of memories, with what owns a copy of it and the number of those.
+    pub fn bank_plans(&self) -> [(&'static str, &BankPlan, u32); 3] {
+        let Memories { per_set, per_core, per_input_set, .. } = &self.memories;
+        [
+            ("input set", per_input_set, self.input_sets),
+            ("buffer set", per_set, self.buffer_sets),
+            ("core", per_core, self.cores),
+        ]
+    }
+
     /// The unit with the shell's interconnect for its masters.
     pub fn cost_on(&self, board: &Board) -> Resources {
         self.cost + board.cost_per_master * self.masters.len() as u64
@@ -82,7 +95,9 @@ pub struct Memories {
     pub per_set: Arc<BankPlan>,
     /// One copy for each core: constants and the other temporaries.
     pub per_core: Arc<BankPlan>,
-    /// What all copies of both would take if no arrays shared a block.
+    /// One copy for each input set.
+    pub per_input_set: Arc<BankPlan>,
+    /// What all those copies would take if no arrays shared a block.
     pub unshared: Resources,
 }
 

@@ -57,6 +57,8 @@ pub struct Core {
     pub resources: Resources,
     /// The cycle of `ap_done` at worst, where cycle 0 is the first with `ap_start` high.
     pub latency: Cycles,
+    /// The cycles from one call to the next, if any file states them.
+    pub interval: Option<Cycles>,
     /// What the HLS tool was aiming at, if the core has a report.
     pub synthesis: Option<Synthesis>,
 }

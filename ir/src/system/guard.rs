@@ -21,6 +21,10 @@ pub enum Breach {
     WrongLength,
     /// Different ones, on an `ap_hs` output that is taken as a single value.
     SeveralWords,
+    /// An access to an input after `ap_ready`, where calls overlap.
+    AfterReady,
+    /// An input stream that a call does not read to its end, where calls overlap.
+    Unread,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -125,7 +129,11 @@ impl CoreSpec {
         let of_buses = (self.core.buses.iter().enumerate())
             .filter(|&(place, _)| self.arrays_on(place).next().is_some())
             .map(|(_, bus)| guard(&bus.name, Breach::NoArray));
-        of_arrays.chain(of_streams).chain(of_buses).collect()
+        let late = self.arrays.iter().filter(|array| self.watches_late_access(array));
+        let fed = self.streams.iter().filter(|own| own.role == Role::In && self.overlap.is_some());
+        let of_overlap = (late.map(|array| guard(&array.name, Breach::AfterReady)))
+            .chain(fed.map(|stream| guard(&stream.name, Breach::Unread)));
+        of_arrays.chain(of_streams).chain(of_buses).chain(of_overlap).collect()
     }
 
     /// The number of each guard, counted from `first`, and what `who` has done if that fires.
@@ -153,6 +161,12 @@ impl CoreSpec {
                 format!("asked `{subject}` for an address far beyond `{}`", names.join("` and `"))
             }
             Breach::ConstantWritten => format!("wrote the constant `{subject}`"),
+            Breach::AfterReady => {
+                format!("used `{subject}` after `ap_ready`, so its calls must not overlap")
+            }
+            Breach::Unread => {
+                format!("left elements of `{subject}` unread, so its calls must not overlap")
+            }
             Breach::NotFull => format!(
                 "left a word of `{subject}` unwritten; without `full: true` such words are zero"
             ),

@@ -1,5 +1,6 @@
 //! A kernel as the host sees it: buffers and run scalars, whatever ports are behind them.
 
+use crate::Cycles;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -62,6 +63,8 @@ pub struct Interface {
     pub shapes: Shapes,
     /// It keeps state between jobs, so there is exactly one of it.
     pub stateful: bool,
+    /// If its calls overlap, the cycles from one to the next on the same core.
+    pub overlap: Option<Cycles>,
     /// If a job is a batch whose length is in `BATCH_HEADER`, the most that this may be.
     pub batch_steps: Option<u64>,
     /// What is asked for its host buffers, by name; see [`Self::protection`].
@@ -80,6 +83,7 @@ impl Interface {
             scalars: Vec::new(),
             shapes: Shapes::default(),
             stateful: false,
+            overlap: None,
             batch_steps: None,
             protected: BTreeMap::new(),
             pins: PlannerPins::default(),

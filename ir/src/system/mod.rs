@@ -10,6 +10,7 @@ mod graph_interface;
 mod guard;
 mod interface;
 mod layout;
+mod overlap;
 mod reads;
 mod records;
 pub mod secrecy;

@@ -120,9 +120,14 @@ impl CoreSpec {
     }
 
     /// Whether the core is reset after each call, to empty it of input that it took ahead of use.
+    pub fn is_reset_between_jobs(&self) -> bool {
+        self.may_hold_leftovers() && self.overlap.is_none()
+    }
+
+    /// Whether a call can leave input inside the core, which a reset would clear.
     ///
     /// No pin shows whether there is any. A FIFO port with one element a call has none to take ahead.
-    pub fn is_reset_between_jobs(&self) -> bool {
+    pub fn may_hold_leftovers(&self) -> bool {
         let can_be_ahead =
             |stream: &Stream| stream.role == Role::In && (stream.height > 1 || stream.pins.is_axi);
         let is_called = !self.core.runs_freely() && self.core.reset.is_some();

@@ -1,4 +1,5 @@
-//! Copies of a core rest on a claim: that it keeps no state, or none but for each key.
+//! Copies of a core rest on a claim: that it keeps no state, or none but for each key. So do
+//! overlapping calls: that each keeps to its own inputs and outputs.
 //!
 //! `sim` checks the claim, and leaves an empty file in the output folder, named after all that it
 //! checked. `build` says which claims have none.
@@ -46,6 +47,19 @@ pub fn unchecked(built: &Built) -> Option<Diagnostic> {
     (!names.is_empty()).then(|| Diagnostic::note("unchecked-state", message).help(help))
 }
 
+pub fn unchecked_overlap(built: &Built) -> Option<Diagnostic> {
+    let kernels = built.plan.kernels().filter(|(kernel, plan)| {
+        kernel.overlap.is_some() && !mark(&built.folder, kernel, plan.cores()).exists()
+    });
+    let names: Vec<&str> = kernels.map(|(kernel, _)| kernel.name.as_str()).collect();
+    let message = format!(
+        "overlapping calls of `{}` give the results of single calls only if each keeps to its own inputs and outputs, which `olympus sim` has not checked",
+        names.join("` and `")
+    );
+    let help = "run `olympus sim` with the same options, or set `interval` to the latency";
+    (!names.is_empty()).then(|| Diagnostic::note("unchecked-overlap", message).help(help))
+}
+
 /// Each finding is a kernel's place, and whether its claim held if that was searched.
 pub fn record(
     built: &Built,
@@ -60,7 +74,7 @@ pub fn record(
             (&built.plan.system.kernels[place], built.plan.kernels[place].cores());
         let path = mark(&built.folder, kernel, cores);
         let done = match (held, path.exists()) {
-            (true, false) if !claimants(kernel, cores).is_empty() => {
+            (true, false) if kernel.overlap.is_some() || !claimants(kernel, cores).is_empty() => {
                 fs::create_dir_all(built.folder.join(FOLDER)).and_then(|()| fs::write(&path, ""))
             }
             (false, true) => fs::remove_file(&path),

@@ -61,6 +61,7 @@ pub fn emit(plan: &Plan, destination: &Destination) -> Result<Report, Diagnostic
     if !destination.check {
         report.text = format!("{}\nWrote {folder}\n", plan.summary());
         report.messages.0.extend(claims::unchecked(&built));
+        report.messages.0.extend(claims::unchecked_overlap(&built));
         return Ok(report);
     }
     report.json["differences"] = serde_json::json!(built.differences);

@@ -43,6 +43,7 @@ pub fn read_and_measure(
         {
             let cycles = measure(spec)?;
             spec.core.latency = Cycles(cycles);
+            spec.overlap_if_possible();
             let message =
                 format!("`{}` is planned with a measured latency of {cycles} cycles", spec.name);
             let note = Diagnostic::note("measured-latency", message)

@@ -151,7 +151,20 @@ impl KernelFindings<'_> {
                 format!("the files of `{name}` are empty, so no job was run"),
             )
         });
-        slow.into_iter().chain(empty).collect()
+        slow.into_iter().chain(self.slow_interval()).chain(empty).collect()
+    }
+
+    fn slow_interval(&self) -> Option<Diagnostic> {
+        let (measured, declared) = (self.verdict.measured_interval?, self.kernel.interval().get());
+        (measured > declared).then(|| {
+            let message =
+                format!("the core of `{}` took a call every {measured} cycles", self.kernel.name);
+            Diagnostic::warning("interval", message)
+                .at(&self.kernel.span, format!("planned with an interval of {declared}"))
+                .help(format!(
+                    "set `interval: {measured}`, so that the plan and its speed are true"
+                ))
+        })
     }
 
     pub fn text(&self) -> String {
@@ -177,8 +190,16 @@ impl KernelFindings<'_> {
             let declared = grouped(self.kernel.job_cycles().get());
             vec!["latency".into(), format!("{} measured, {declared} declared", grouped(measured))]
         });
-        let rows: Vec<_> =
-            cycles.into_iter().chain(latency).chain(self.links().map(network::link_row)).collect();
+        let interval = self.verdict.measured_interval.map(|measured| {
+            let declared = grouped(self.kernel.interval().get());
+            vec!["interval".into(), format!("{} measured, {declared} declared", grouped(measured))]
+        });
+        let rows: Vec<_> = cycles
+            .into_iter()
+            .chain(latency)
+            .chain(interval)
+            .chain(self.links().map(network::link_row))
+            .collect();
         format!("Kernel {}, {headline}\n{}", self.kernel.name, table("  ", &rows))
     }
 
@@ -212,6 +233,7 @@ impl KernelFindings<'_> {
             "cycles": cycles,
             "predicted_cycles": predicted_cycles,
             "measured_latency": self.verdict.measured_latency,
+            "measured_interval": self.verdict.measured_interval,
             "units": units.collect::<Vec<_>>(),
             "links": self.links().map(network::link_json).collect::<Vec<_>>(),
         })

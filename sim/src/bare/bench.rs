@@ -24,9 +24,9 @@ pub struct Bench<'a> {
     pub kernel: &'a CoreSpec,
     pub core: Instance,
     pub ports: Ports<'a>,
-    job: u64,
+    pub(super) job: u64,
     /// The cycles of the job so far.
-    cycles: u64,
+    pub(super) cycles: u64,
     max_cycles: u64,
     /// Those of the present cycle.
     accesses: Vec<Access>,
@@ -200,6 +200,8 @@ impl<'a> Bench<'a> {
             master.settle(&mut self.core).map_err(stopped)?;
         }
         probe(&self.core);
+        let control = &self.ports.control;
+        let has_inputs = if control.overlaps { control.is_starting() } else { !done };
         Queue::sample_all(&mut self.ports.streams, &self.core);
         self.accesses.clear();
         for memory in &mut self.ports.memories {
@@ -208,7 +210,13 @@ impl<'a> Bench<'a> {
         self.ends.clear();
         self.ends.push(self.accesses.len());
         for element in &mut self.ports.elements {
-            element.sample(&self.core, (at, done), &self.ports.memories, &mut self.accesses)?;
+            element.sample(
+                &self.core,
+                (at, done),
+                has_inputs,
+                &self.ports.memories,
+                &mut self.accesses,
+            )?;
             self.ends.push(self.accesses.len());
         }
         for master in &mut self.ports.masters {
@@ -216,7 +224,7 @@ impl<'a> Bench<'a> {
             self.ends.push(self.accesses.len());
         }
         let scalars = self.ports.scalars.iter_mut().flat_map(|scalar| &mut scalar.pins);
-        scalars.for_each(|pins| pins.watch(&self.core, done));
+        scalars.for_each(|pins| pins.watch(&self.core, !has_inputs));
         self.ports.control.clock(&mut self.core).map_err(stopped)?;
         Ok(done)
     }

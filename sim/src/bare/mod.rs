@@ -10,6 +10,7 @@ mod fault;
 mod free_running;
 mod observer;
 mod operator;
+mod overlap;
 mod ports;
 mod processor;
 mod read_ahead;

@@ -39,7 +39,7 @@ impl<'a> Scout<'a> {
         let is_exposed =
             kernel.stateful && !kernel.core.runs_freely() && bench.takes_ahead.contains(&true);
         let scout = || Ok(Box::new(Self(Bench::unscouted(bare, max_cycles, None)?)));
-        (kernel.is_reset_between_jobs() || is_exposed).then(scout).transpose()
+        (kernel.may_hold_leftovers() || is_exposed).then(scout).transpose()
     }
 
     /// `None` if the job fails, as the reference will then report.

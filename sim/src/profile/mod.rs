@@ -22,6 +22,9 @@ pub struct Profile {
     pub jobs: u64,
     /// Of the longest job.
     pub latency: u64,
+    /// The mean cycles between calls that are started as soon as can be, or why the results then
+    /// change. `None` if there was one job, or no pins tell when the core is ready.
+    pub interval: Result<Option<u64>, Diagnostic>,
     /// For each of `Interface::arrays`.
     pub arrays: Vec<Observed>,
     pub graph: CompatibilityGraph,
@@ -66,6 +69,14 @@ pub fn profile(
     let lives: Vec<Life> = (arrays.iter().zip(&observed).enumerate())
         .map(|(place, (array, seen))| Life::of(array, seen, open_roles.contains(&place)))
         .collect();
+    let role = |(place, array): (usize, &Array)| {
+        observed[place].role.filter(|_| open_roles.contains(&place)).unwrap_or(array.role)
+    };
+    let roles: Vec<Role> = arrays.iter().enumerate().map(role).collect();
+    let interval = match core.kernel().core.shows_each_call() {
+        true => core.interval(&batches[0], &roles, &reruns.runs[0]),
+        false => Ok(None),
+    };
     let mut chart = Chart::new(arrays, &lives, latency);
     for batch in batches {
         core.run(batch, max_cycles, &mut chart)?;
@@ -79,6 +90,7 @@ pub fn profile(
     Ok(Profile {
         jobs: batches.iter().map(|batch| batch.jobs).sum(),
         latency,
+        interval,
         arrays: observed,
         graph,
     })

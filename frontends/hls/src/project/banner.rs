@@ -12,6 +12,8 @@ pub struct Banner {
     pub top: Option<String>,
     pub clock_ns: Option<f64>,
     pub latency: Option<u64>,
+    /// Only one that is shorter than the latency.
+    pub interval: Option<u64>,
     /// Vitis HLS writes 0 DSPs here, whatever its report says.
     pub resources: Option<Resources>,
 }
@@ -38,12 +40,15 @@ impl Banner {
         });
         let name = after.split_once("module")?.1.trim_start();
         let top = name.split(|c: char| c.is_whitespace() || "(#;".contains(c)).next()?;
+        let latency = count("HLS_SYN_LAT").filter(|&cycles| cycles > 0);
         let maker = if release.as_str() < "2020.2" { "Vivado" } else { "Vitis" };
         Some(Self {
             tool: format!("{maker} HLS {release}"),
             top: Some(top.to_owned()),
             clock_ns: value("HLS_INPUT_CLOCK").and_then(period_ns),
-            latency: count("HLS_SYN_LAT").filter(|&cycles| cycles > 0),
+            latency,
+            interval: count("HLS_SYN_TPT")
+                .filter(|cycles| (1..latency.unwrap_or(0)).contains(cycles)),
             resources,
         })
     }

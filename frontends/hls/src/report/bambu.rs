@@ -36,6 +36,7 @@ pub fn parse(source: &Arc<Source>, root: Node) -> Result<Report, Diagnostic> {
         target_clock_ns: option("--clock-period").and_then(period_ns),
         resources,
         latency: value("CYCLES").map(|cycles| cycles.latency()).transpose()?,
+        interval: None,
     })
 }
 

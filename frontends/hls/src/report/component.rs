@@ -53,6 +53,7 @@ impl Component {
             module: Some(Entry { value: top.to_owned(), span }),
             target_clock_ns: figure("clk_period").and_then(|period| period_ns(period.value)),
             latency: figure("latency").map(|cycles| cycles.latency()).transpose()?,
+            interval: figure("II").and_then(|cycles| cycles.value.parse().ok()),
             ..Report::default()
         };
         let interfaces = all(root, "busInterfaces/busInterface");

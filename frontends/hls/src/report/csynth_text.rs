@@ -29,6 +29,7 @@ pub fn parse(source: &Arc<Source>, module: Entry<&str>) -> Result<Report, Diagno
         target_clock_ns: clock.and_then(period_ns).or_else(|| implied_period(&tables)),
         resources: Some(resources?),
         latency: Some(latency.latency()?),
+        interval: interval(&tables).and_then(|cycles| cycles.parse().ok()),
     })
 }
 
@@ -48,6 +49,16 @@ fn summary<'a>(source: &Arc<Source>, tables: &[Table<'a>]) -> Option<Figures<'a>
     let find = |name: &str| Some(located(source, table.cell(2, table.column(1, name)?)?));
     find("LUT")?;
     Some((find("(cycles)")?, hls_resources(find)))
+}
+
+/// In a module's own table, it is the last of several columns that are called `max`.
+fn interval<'a>(tables: &[Table<'a>]) -> Option<&'a str> {
+    if let Some(table) = hierarchy(tables) {
+        return table.cell(2, table.column(1, "Interval")?);
+    }
+    let timing = tables.iter().find(|table| table.0[0][0].starts_with("Latency"))?;
+    timing.column(0, "Interval")?;
+    timing.cell(2, timing.0.get(1)?.iter().rposition(|heading| *heading == "max")?)
 }
 
 fn hierarchy<'t, 'a>(tables: &'t [Table<'a>]) -> Option<&'t Table<'a>> {

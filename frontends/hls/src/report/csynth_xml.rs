@@ -11,6 +11,7 @@ use crate::xml;
 
 const AREA: &str = "AreaEstimates/Resources";
 const LATENCY: &str = "PerformanceEstimates/SummaryOfOverallLatency/Worst-caseLatency";
+const INTERVAL: &str = "PerformanceEstimates/SummaryOfOverallLatency/Interval-max";
 
 pub fn parse(source: &Arc<Source>, root: Node) -> Result<Report, Diagnostic> {
     let required = |path: &str| {
@@ -25,5 +26,6 @@ pub fn parse(source: &Arc<Source>, root: Node) -> Result<Report, Diagnostic> {
         target_clock_ns: xml::text(root, "UserAssignments/TargetClockPeriod").and_then(period_ns),
         resources: Some(hls_resources(|tag| element(source, root, &format!("{AREA}/{tag}")))?),
         latency: Some(required(LATENCY)?.latency()?),
+        interval: xml::text(root, INTERVAL).and_then(|cycles| cycles.parse().ok()),
     })
 }

@@ -29,6 +29,8 @@ pub struct Report {
     pub resources: Option<Resources>,
     /// Cycles at worst; the value is `None` where the tool could not bound them.
     pub latency: Option<Entry<Option<u64>>>,
+    /// The cycles from one call to the next at worst, where the tool could bound them.
+    pub interval: Option<u64>,
 }
 
 impl Report {
@@ -52,6 +54,12 @@ impl Report {
     /// The latency, if it can be planned with. Tools have reported 0 for tops that run for long.
     pub fn usable_latency(&self) -> Option<u64> {
         self.latency.as_ref()?.value.filter(|&cycles| cycles > 0)
+    }
+
+    /// The interval, if it lets calls overlap. That of any other core only restates its latency.
+    pub fn short_interval(&self) -> Option<u64> {
+        let latency = self.usable_latency()?;
+        self.interval.filter(|interval| (1..latency).contains(interval))
     }
 }
 

@@ -31,6 +31,7 @@ mod uneven;
 mod values;
 mod windows;
 
+use olympus_ir::system::Control;
 use olympus_ir::system::{Core, CoreSpec, Interface, Shapes};
 use olympus_ir::{Cycles, Diagnostic};
 use olympus_schema::{Context, KernelEntry, Text, check_arguments, limits, names, unsupported};
@@ -87,6 +88,9 @@ pub fn read(cx: &Context, entry: &KernelEntry, copies: &mut Copies) -> Option<Co
         let facing = spare.iter().filter(|port| port.direction == direction);
         facing.map(|port| ports::pin(port)).collect()
     };
+    // Without a start signal, a `latency` that stands alone is the cycles from job to job.
+    let has_own_pace =
+        ports.control.kind == Control::Free && entry.latency.is_some() && entry.interval.is_none();
     let core = Core {
         top: files.top,
         vendor_ip: files.vendor_ip,
@@ -103,6 +107,7 @@ pub fn read(cx: &Context, entry: &KernelEntry, copies: &mut Copies) -> Option<Co
         unused_outputs: spare_pins(Direction::Output),
         resources: inner_ram::counted(cx, entry, figures.resources, &outline.memories),
         latency: Cycles(figures.latency),
+        interval: figures.interval.filter(|_| !has_own_pace).map(Cycles),
         synthesis: figures.synthesis,
     };
     let (name, span) = (name?, cx.span(&entry.name));

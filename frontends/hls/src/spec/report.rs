@@ -10,6 +10,7 @@ use crate::report::Report;
 pub struct Figures {
     pub resources: Resources,
     pub latency: u64,
+    pub interval: Option<u64>,
     pub synthesis: Option<Synthesis>,
 }
 
@@ -27,6 +28,10 @@ pub fn figures(cx: &Context, kernel: &KernelEntry, top: &Text) -> Option<Figures
     };
     let latency =
         stated_latency.unwrap_or_else(|| reported_latency(cx, kernel, report.as_ref()))?;
+    let interval = match &kernel.interval {
+        Some(cycles) => Some(cx.whole(cycles, &limits::INTERVAL)?),
+        None => report.as_ref().and_then(Report::short_interval),
+    };
     let reported = report.as_ref().and_then(|report| report.resources);
     let is_unknown = reported.is_none() && stated == Resources::default();
     if let Some(path) = kernel.report.as_ref().filter(|_| is_unknown) {
@@ -42,7 +47,7 @@ pub fn figures(cx: &Context, kernel: &KernelEntry, top: &Text) -> Option<Figures
         part: report.part,
         clock_ns: report.target_clock_ns,
     });
-    Some(Figures { resources, latency, synthesis })
+    Some(Figures { resources, latency, interval, synthesis })
 }
 
 fn read(cx: &Context, path: &Text, top: &Text) -> Option<Report> {

@@ -31,6 +31,24 @@ fn both_tools_name_the_same_figures() {
 }
 
 #[test]
+fn an_interval_counts_if_it_is_below_the_latency() {
+    let interval = |cycles: &str| {
+        let tags = format!("<Interval-max>{cycles}</Interval-max><Worst-caseLatency>");
+        parse("<Worst-caseLatency>", &tags).unwrap().short_interval()
+    };
+    assert_eq!(["33", "106", "0", "undef"].map(interval), [Some(33), None, None, None]);
+
+    let of_tables = |timing: &str| {
+        let area = "+--+\n| Name | LUT |\n+--+\n| Total | 5 |\n+--+";
+        let text = format!("== Vivado HLS Report for 'top'\n+--+\n{timing}\n+--+\n\n{area}\n");
+        Report::parse(&Source::new("top_csynth.rpt", &text)).unwrap().short_interval()
+    };
+    let old = "| Latency | Interval | Pipeline |\n| min | max | min | max | Type |\n| 9 | 12 | 2 | 3 | function |";
+    let summary = "| Modules | Latency | | |\n| & Loops | (cycles) | Interval | LUT |\n| + top | 12 | 4 | 5 |";
+    assert_eq!([old, summary].map(of_tables), [Some(3), Some(4)]);
+}
+
+#[test]
 fn what_is_no_report() {
     let cases = [
         ("</Part>", ""),

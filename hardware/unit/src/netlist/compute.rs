@@ -1,5 +1,6 @@
 //! The cores and buffer sets of the top module, with their scheduler and crossbar.
 
+use crate::holder::Holder;
 use olympus_ir::memory::PortSignal;
 use olympus_ir::registers::{ArgumentKind, SUSPECT_BITS};
 use olympus_ir::system::{CoreSpec, ScalarScope};
@@ -11,81 +12,124 @@ use super::movers::Movers;
 use super::set::mover_ports;
 use super::streams::{self, Call};
 use super::{Top, free_running};
-use crate::flow::{self, Motion};
+use crate::flow::{self};
 use crate::waits::WaitKind;
 
 /// The scheduler's side of the cores, all cores side by side.
-struct CoreControl {
-    start: Expr,
-    ready: Expr,
-    done: Expr,
-    uses: Expr,
+pub(super) struct CoreControl {
+    pub start: Expr,
+    pub ready: Expr,
+    pub done: Expr,
+    pub uses: Expr,
 }
 
-pub(super) fn build(
-    top: &mut Top<'_>,
-    control: &Control,
-    kernel: &CoreSpec,
-    link: &Link,
-    movers: &Movers,
-) {
+impl CoreControl {
+    /// `holder` is the kind of set that the scheduler gives to a core.
+    pub fn declare(top: &mut Top<'_>, holder: Holder) -> Self {
+        let size = top.context.size();
+        top.module.section("Scheduler");
+        let [start, ready, done] = ["start", "ready", "done"]
+            .map(|name| top.module.wire(format!("core_{name}"), size.cores));
+        Self {
+            start,
+            ready,
+            done,
+            uses: top.module.wire("core_uses", size.cores * size.reach(holder)),
+        }
+    }
+}
+
+/// The wires of a crossbar towards the cores or towards the sets, by the names of its ports.
+pub(super) struct Side<'l>(&'l Link, [(String, Expr); 3]);
+
+impl Side<'_> {
+    /// Connects the core or the set that has this `number`.
+    pub fn join(&self, instance: Instance, number: u32) -> Instance {
+        let bundles = self.0.bundles(Direction::Output).into_iter().zip(&self.1);
+        bundles.fold(instance, |instance, ((bundle, _), (_, all))| {
+            instance.connect(bundle.name, &all.slice(number * bundle.width(), bundle.width()))
+        })
+    }
+}
+
+pub(super) fn build(top: &mut Top<'_>, control: &Control, kernel: &CoreSpec, movers: &Movers) {
     if kernel.core.runs_freely() {
         free_running::core(top, control, kernel, movers);
         return;
     }
-    let design = top.context.design;
+    let (link, reach) =
+        (Link::new(top.context, Holder::Set), top.context.size().reach(Holder::Set));
     let cores = schedule(top, control, movers);
+    let block = Instance::new("olympus_crossbar", "u_crossbar");
+    let [to_cores, to_sets] = crossbar(top, block, &link, &cores.uses);
+    top.module.section("Cores");
+    for number in 0..top.context.design.cores {
+        let busy = cores.uses.slice(number * reach, reach).any();
+        let instance = to_cores.join(core(top, control, kernel, &cores, (number, busy)), number);
+        top.module.instantiate(join_movers(top, instance, movers, Holder::Core, 0));
+    }
+    place_sets(top, control, movers, &to_sets);
+}
 
+/// Completes `block` as the crossbar of `link`, and returns its sides towards the cores and the sets.
+pub(super) fn crossbar<'l>(
+    top: &mut Top<'_>,
+    block: Instance,
+    link: &'l Link,
+    uses: &Expr,
+) -> [Side<'l>; 2] {
+    let size = top.context.size();
     top.module.section("Crossbar");
-    let sides = [("core", design.cores), ("set", design.buffer_sets)].map(|(side, count)| {
-        link.bundles(Direction::Output).map(|(bundle, _)| {
-            let name = format!("{side}_{}s", bundle.name.trim_end_matches('s'));
-            (name.clone(), top.module.wire(name, count * bundle.width()))
-        })
+    let sides = [("core", size.cores), ("set", size.count(link.holder))].map(|(side, count)| {
+        let mut ports = ["enables", "requests", "responses"].into_iter();
+        Side(
+            link,
+            link.bundles(Direction::Output).map(|(bundle, _)| {
+                let name = format!("{side}_{}s", bundle.name.trim_end_matches('s'));
+                let port = ports.next().expect("a port for each bundle");
+                (format!("{side}_{port}"), top.module.wire(name, count * bundle.width()))
+            }),
+        )
     });
-    let mut crossbar = Instance::new("olympus_crossbar", "u_crossbar")
-        .parameter("CORES", design.cores)
-        .parameter("SETS", design.buffer_sets)
-        .parameter("REACH", top.context.reach())
+    let mut block = block
+        .parameter("CORES", size.cores)
+        .parameter("SETS", size.count(link.holder))
+        .parameter("REACH", size.reach(link.holder))
         .parameter("ENABLE_BITS", link.enables.width())
         .parameter("REQUEST_BITS", link.request.width())
         .parameter("RESPONSE_BITS", link.response.width())
-        .connect("uses", &cores.uses);
-    crossbar.connections.extend(sides.iter().flatten().cloned());
-    top.module.instantiate(crossbar);
+        .connect("uses", uses);
+    block.connections.extend(sides.iter().flat_map(|side| side.1.clone()));
+    top.module.instantiate(block);
+    sides
+}
 
-    let join_link = |instance: Instance, side: &[(String, Expr); 3], number: u32| {
-        let bundles = link.bundles(Direction::Output).into_iter().zip(side);
-        bundles.fold(instance, |instance, ((bundle, _), (_, all))| {
-            instance.connect(bundle.name, &all.slice(number * bundle.width(), bundle.width()))
-        })
-    };
-    top.module.section("Cores");
-    for number in 0..design.cores {
-        let instance = join_link(core(top, control, kernel, &cores, number), &sides[0], number);
-        top.module.instantiate(join_movers(top, instance, movers, None));
-    }
-    top.module.section("Buffer sets");
-    for number in 0..design.buffer_sets {
-        let instance = Instance::new(top.context.module_name("set"), format!("u_set{number}"));
+/// The sets on this `side` of a crossbar.
+pub(super) fn place_sets(top: &mut Top<'_>, control: &Control, movers: &Movers, side: &Side) {
+    let holder = side.0.holder;
+    let (_, part) = top.context.banks(holder);
+    top.module.section(if holder == Holder::Set { "Buffer sets" } else { "Input sets" });
+    for number in 0..top.context.size().count(holder) {
+        let instance = Instance::new(top.context.module_name(part), format!("u_{part}{number}"));
         let instance = instance.connect("clk", &top.clock).connect("clear", &control.clear);
-        let instance = join_link(instance, &sides[1], number);
-        top.module.instantiate(join_movers(top, instance, movers, Some(number)));
+        top.module.instantiate(join_movers(
+            top,
+            side.join(instance, number),
+            movers,
+            holder,
+            number,
+        ));
     }
 }
 
 fn schedule(top: &mut Top<'_>, control: &Control, movers: &Movers) -> CoreControl {
-    let (design, reach) = (top.context.design, top.context.reach());
-    top.module.section("Scheduler");
-    let cores = CoreControl {
-        start: top.module.wire("core_start", design.cores),
-        ready: top.module.wire("core_ready", design.cores),
-        done: top.module.wire("core_done", design.cores),
-        uses: top.module.wire("core_uses", design.cores * reach),
-    };
+    let cores = CoreControl::declare(top, Holder::Set);
     let loaded = match movers.loaded.as_slice() {
-        [] => hand_back_at_once(top, control),
-        pulses => Expr::concat(pulses.to_vec()),
+        [] => {
+            top.module.comment("Nothing is loaded, so a free set is ready at once.");
+            vec![hand_back_at_once(top, control, Holder::Set, &control.freed)]
+        }
+        pulses => pulses.to_vec(),
     };
     let mut stored = movers.stored.clone();
     if stored.is_empty() {
@@ -101,13 +145,27 @@ fn schedule(top: &mut Top<'_>, control: &Control, movers: &Movers) -> CoreContro
         }
         top.module.section("Scheduler");
     }
-    let stored = Expr::concat(stored);
+    let block = scheduler(top, control, movers, Holder::Set, [loaded, stored], &cores);
+    top.module.instantiate(block.connect("computed", &control.computed));
+    cores
+}
+
+/// The scheduler that gives each job a core and a `holder`, but for its port `computed`.
+pub(super) fn scheduler(
+    top: &Top<'_>,
+    control: &Control,
+    movers: &Movers,
+    holder: Holder,
+    pulses: [Vec<Expr>; 2],
+    cores: &CoreControl,
+) -> Instance {
+    let (size, [loaded, stored]) = (top.context.size(), pulses.map(Expr::concat));
     let pending = movers.constants_pending.iter().cloned();
     let running = pending.fold(control.running.clone(), |running, pending| running & !pending);
-    let instance = (top.block("olympus_scheduler", "u_scheduler", &control.clear))
-        .parameter("CORES", design.cores)
-        .parameter("SETS", design.buffer_sets)
-        .parameter("REACH", reach)
+    (top.block("olympus_scheduler", "u_scheduler", &control.clear))
+        .parameter("CORES", size.cores)
+        .parameter("SETS", size.count(holder))
+        .parameter("REACH", size.reach(holder))
         .parameter("LOADERS", loaded.width())
         .parameter("STORERS", stored.width())
         .connect("running", &running)
@@ -117,25 +175,28 @@ fn schedule(top: &mut Top<'_>, control: &Control, movers: &Movers) -> CoreContro
         .connect("all_finished", &control.all_jobs_finished)
         .connect("freed", &control.freed)
         .connect("loaded", &loaded)
-        .connect("computed", &control.computed)
         .connect("stored", &stored)
         .connect("core_start", &cores.start)
         .connect("core_ready", &cores.ready)
         .connect("core_done", &cores.done)
-        .connect("core_uses", &cores.uses);
-    top.module.instantiate(instance);
-    cores
+        .connect("core_uses", &cores.uses)
 }
 
-/// Stands in for the loaders of a kernel that has nothing to load.
-fn hand_back_at_once(top: &mut Top<'_>, control: &Control) -> Expr {
-    let sets = top.context.design.buffer_sets;
-    let (any, full) = (top.module.wire("set_is_free", 1), top.module.wire("all_sets_free", 1));
-    top.module.comment("Nothing is loaded, so a free set is ready at once.");
-    let instance = (top.block("olympus_tokens", "u_free_sets", &control.clear))
+/// Stands in for a loader of `holder` that has nothing to do: a pulse for each set that is `freed`.
+pub(super) fn hand_back_at_once(
+    top: &mut Top<'_>,
+    control: &Control,
+    holder: Holder,
+    freed: &Expr,
+) -> Expr {
+    let sets = top.context.size().count(holder);
+    let name = if holder == Holder::Set { "set" } else { "input_set" };
+    let [any, full] = [format!("{name}_is_free"), format!("all_{name}s_free")]
+        .map(|name| top.module.wire(name, 1));
+    let instance = (top.block("olympus_tokens", format!("u_free_{name}s"), &control.clear))
         .parameter("MOST", sets)
         .parameter("INITIAL", sets)
-        .connect("give", &control.freed)
+        .connect("give", freed)
         .connect("take", &any)
         .connect("any", &any)
         .connect("full", &full);
@@ -144,15 +205,13 @@ fn hand_back_at_once(top: &mut Top<'_>, control: &Control) -> Expr {
     any
 }
 
-fn core(
+pub(super) fn core(
     top: &mut Top<'_>,
     control: &Control,
     kernel: &CoreSpec,
     cores: &CoreControl,
-    number: u32,
+    (number, busy): (u32, Expr),
 ) -> Instance {
-    let reach = top.context.reach();
-    let busy = cores.uses.slice(number * reach, reach).any();
     let name = top.context.module_name("core");
     let mut instance = (top.block(&name, format!("u_core{number}"), &control.core_reset))
         .connect("clear", &control.clear)
@@ -176,19 +235,18 @@ fn core(
     streams::connect_core(kernel, instance)
 }
 
-/// Connects the movers of buffer set `set`, or with `None` those of a core's constants.
+/// Connects the movers that end in this `number` of `holder`. All cores take their constants as number 0.
 pub(super) fn join_movers(
     top: &Top<'_>,
     mut instance: Instance,
     movers: &Movers,
-    set: Option<u32>,
+    holder: Holder,
+    number: u32,
 ) -> Instance {
     let design = top.context.design;
     let all = flow::movers(top.context.flows, &design.transfers, &design.masters);
     let own = all.iter().filter(|mover| !mover.flow.motion.is_streamed()).zip(&movers.memory_sides);
-    for (mover, side) in own.filter(|(m, _)| (m.flow.motion == Motion::Broadcast) == set.is_none())
-    {
-        let number = set.unwrap_or(0);
+    for (mover, side) in own.filter(|(mover, _)| mover.flow.holder == holder) {
         for port in mover_ports(mover) {
             let net = match port.signal {
                 PortSignal::Enable => side.enable.bit(number),

@@ -1,5 +1,6 @@
 //! `<top>_core`: the user's core, with the memories that it owns and what adapts its protocols.
 
+use crate::holder::Holder;
 use std::collections::BTreeMap;
 
 use olympus_ir::memory::MemoryArray;
@@ -12,10 +13,9 @@ use super::core_streams::{self, CallEnd};
 use super::link::{Link, scalar_field};
 use super::set::declare_mover_ports;
 use super::storage::{Nets, Storage, net};
-use crate::flow::Motion;
-use crate::memories::{external, travels_with_job};
+use crate::memories::external;
 
-pub(super) fn module(context: Context<'_>, kernel: &CoreSpec, link: &Link) -> Module {
+pub(super) fn module(context: Context<'_>, kernel: &CoreSpec, links: &[Link]) -> Module {
     let (design, core) = (context.design, &kernel.core);
     let purpose = format!("One copy of {}, with the memories that it does not share.", core.top);
     let mut module = Module::new(context.module_name("core"), context.header(&purpose));
@@ -26,8 +26,9 @@ pub(super) fn module(context: Context<'_>, kernel: &CoreSpec, link: &Link) -> Mo
     let [ready, done] = ["ready", "done"].map(|name| module.output(name, 1));
     let busy = module.input("busy", 1);
     module.port_group("To and from the buffer set that this core is running on");
-    link.declare_ports(&mut module, Direction::Output);
-    let mut nets = declare_mover_ports(context, &mut module, |motion| motion == Motion::Broadcast);
+    links.iter().for_each(|link| link.declare_ports(&mut module, Direction::Output));
+    let mut nets = declare_mover_ports(context, &mut module, Holder::Core);
+    nets.extend(declare_mover_ports(context, &mut module, Holder::Queue));
     module.port_group("Scalars of the run");
     for scalar in kernel.scalars_per(ScalarScope::Run) {
         let port = scalar_field(scalar);
@@ -36,18 +37,20 @@ pub(super) fn module(context: Context<'_>, kernel: &CoreSpec, link: &Link) -> Mo
     let instance = Instance::new(&core.top, "u_core");
     core_streams::declare_ports(kernel, &mut module);
     nets.extend(super::state::declare_ports(kernel, &mut module));
-    nets.extend(link.spread(&mut module, Direction::Output));
+    nets.extend(links.iter().flat_map(|link| link.spread(&mut module, Direction::Output)));
 
     let end = CallEnd::new(kernel, &mut module, Call { start, ready, done, busy }, &clock, &reset);
     let call = Call { start: module.wire("guarded_start", 1), ..end.call.clone() };
     let inner = if core.slaves.is_empty() { call.clone() } else { call.behind_caller(&mut module) };
     let finishes =
         if let Control::Registers { .. } = core.control { &call } else { &inner }.done.clone();
+    let intake = if kernel.overlap.is_some() { call.until_ready() } else { call.clone() };
     let watch = Watch::default();
-    let mut wiring = Wiring { module, instance, nets, clock, reset, call, finishes, watch };
+    let mut wiring = Wiring { module, instance, nets, clock, reset, call, intake, finishes, watch };
     wiring.connect_control(core, &inner, end.reset.clone());
     wiring.connect_values(kernel);
-    let plans = [&design.memories.per_set, &design.memories.per_core];
+    wiring.queue_results(context);
+    let plans = design.bank_plans().map(|(_, banks, _)| banks);
     let external = external(kernel);
     let memories: Memories = (plans.iter())
         .flat_map(|banks| &banks.problem.arrays)
@@ -55,7 +58,7 @@ pub(super) fn module(context: Context<'_>, kernel: &CoreSpec, link: &Link) -> Mo
         .map(|memory| (memory.name.as_str(), memory))
         .collect();
     for array in &kernel.arrays {
-        wiring.connect_memories(array, &memories);
+        wiring.connect_memories(kernel, array, &memories);
     }
     wiring.connect_buses(kernel, &memories);
     wiring.connect_slaves(kernel, &inner, &memories);
@@ -68,7 +71,7 @@ pub(super) fn module(context: Context<'_>, kernel: &CoreSpec, link: &Link) -> Mo
     module.instantiate(instance);
     super::wipe::insert(kernel, design, &mut module, &mut nets);
     let mut storage = Storage::new(&mut module, &mut nets);
-    for array in kernel.arrays.iter().filter(|array| !travels_with_job(array)) {
+    for array in Holder::Core.arrays(kernel) {
         storage.hold(array);
     }
     storage.hold_memories(context.module_name("core_plm"), &design.memories.per_core);
@@ -85,6 +88,15 @@ pub(super) struct Call {
 }
 
 impl Call {
+    /// The part of it in which an overlapping call has its inputs.
+    fn until_ready(&self) -> Self {
+        Self {
+            busy: self.start.clone(),
+            done: self.start.clone() & self.ready.clone(),
+            ..self.clone()
+        }
+    }
+
     /// The call on the control pins of a core whose registers have to be written first.
     fn behind_caller(&self, module: &mut Module) -> Self {
         let [start, ready, done] =
@@ -110,6 +122,8 @@ pub(super) struct Wiring {
     pub clock: Expr,
     pub reset: Expr,
     pub call: Call,
+    /// The call for as long as it has its inputs.
+    pub intake: Call,
     /// When outputs without a handshake are taken.
     pub finishes: Expr,
     pub watch: Watch,

@@ -30,7 +30,7 @@ impl Wiring {
         self.report_at_any_time(subject, breach, sign & self.call.busy.clone());
     }
 
-    fn report_at_any_time(&mut self, subject: &str, breach: Breach, sign: Expr) {
+    pub fn report_at_any_time(&mut self, subject: &str, breach: Breach, sign: Expr) {
         let guard = Guard { subject: subject.to_owned(), breach };
         self.watch.signs.entry(guard).or_default().push(sign);
     }
@@ -60,7 +60,16 @@ impl Wiring {
             self.watch_words(array, memories);
             self.watch_values(array);
         }
-        kernel.streams_of_fixed_length().for_each(|stream| self.watch_length(stream, end));
+        match kernel.overlap {
+            Some(_) => kernel
+                .streams
+                .iter()
+                .filter(|own| !own.counted)
+                .for_each(|stream| self.watch_tally(stream)),
+            None => {
+                kernel.streams_of_fixed_length().for_each(|stream| self.watch_length(stream, end))
+            }
+        }
         let Watch { mut signs, holds } = std::mem::take(&mut self.watch);
         let start = holds.into_iter().fold(end.call.start.clone(), |start, hold| start & !hold);
         self.module.assign(&self.call.start, start);

@@ -1,5 +1,7 @@
 //! The `ap_memory` and `bram` ports of a core.
 
+use crate::holder::Holder;
+use olympus_ir::system::CoreSpec;
 use std::collections::BTreeMap;
 
 use olympus_ir::memory::{Access, ArrayPort, MemoryArray, PortSignal};
@@ -10,14 +12,20 @@ use super::core::{Memories, Wiring};
 use crate::memories::core_ports;
 
 impl Wiring {
-    pub fn connect_memories(&mut self, array: &Array, memories: &Memories) {
+    pub fn connect_memories(&mut self, kernel: &CoreSpec, array: &Array, memories: &Memories) {
         if array.ports.is_empty() {
             return;
         }
         self.module.section(format!("{}: {} x {}", array.name, array.height, array.element.width));
         let is_constant = array.role == Role::Const;
         for (pins, port) in core_ports(array) {
-            self.connect_port(array, memories[array.part_name(pins.part).as_str()], pins, &port);
+            self.connect_port(
+                kernel,
+                array,
+                memories[array.part_name(pins.part).as_str()],
+                pins,
+                &port,
+            );
         }
         for pins in array.ports.iter().filter(|pins| is_constant && pins.read_data.is_none()) {
             let enable = self.tap(&pins.enable, 1);
@@ -52,6 +60,7 @@ impl Wiring {
 
     fn connect_port(
         &mut self,
+        kernel: &CoreSpec,
         array: &Array,
         memory: &MemoryArray,
         pins: &MemoryPort,
@@ -59,6 +68,9 @@ impl Wiring {
     ) {
         let sides = self.sides(memory, port);
         let asks = self.tap(&pins.enable, 1);
+        if kernel.watches_late_access(array) {
+            self.watch_late_access(array, &pins.enable, &asks);
+        }
         let mut enable = asks.clone();
         if array.role == Role::Const {
             self.refuse_writes(array, pins, &enable);
@@ -70,7 +82,10 @@ impl Wiring {
             self.module.assign(blank, enable.clone() & !is_within);
         }
         if let Some(read_data) = &pins.read_data {
-            let word = sides[&PortSignal::ReadData].clone();
+            let mut word = sides[&PortSignal::ReadData].clone();
+            if kernel.overlap.is_some() && Holder::of(kernel, array) != Holder::Core {
+                word = self.hold_read_data(read_data, &asks, &word);
+            }
             let word = self.by_read_rules(array, memory, (pins, port), &asks, word);
             self.connect(read_data, &word);
         }

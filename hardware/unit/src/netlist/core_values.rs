@@ -57,7 +57,7 @@ impl Wiring {
         );
     }
 
-    /// Hands the core `value`, which holds for the whole job.
+    /// Hands the core `value`, which holds for as long as the job has its inputs.
     pub fn give(&mut self, port: &ValuePort, value: &Expr) {
         let port = match port {
             ValuePort::Pins(pins) => pins,
@@ -67,11 +67,11 @@ impl Wiring {
         match (&port.valid, &port.acknowledge) {
             (None, None) => {}
             (None, Some(acknowledge)) => self.ignore(acknowledge, 1),
-            (Some(valid), None) => self.connect(valid, &self.call.busy.clone()),
+            (Some(valid), None) => self.connect(valid, &self.intake.busy.clone()),
             (Some(valid), Some(acknowledge)) => {
                 let offer = (self.block("olympus_offer", format!("u_offer_{}", port.data.name)))
-                    .connect("busy", &self.call.busy)
-                    .connect("done", &self.call.done);
+                    .connect("busy", &self.intake.busy)
+                    .connect("done", &self.intake.done);
                 let offer = (offer.connect("valid", &self.tap(valid, 1)))
                     .connect("acknowledge", &self.tap(acknowledge, 1));
                 self.module.instantiate(offer);

@@ -1,6 +1,7 @@
 //! A core without a start signal, or a pipeline. Neither needs a scheduler: the feeds and drains
 //! count the jobs.
 
+use crate::holder::Holder;
 use olympus_ir::plan::Pipeline;
 use olympus_ir::registers::ArgumentKind;
 use olympus_ir::system::{CoreSpec, Role};
@@ -117,6 +118,7 @@ pub(super) fn place_core(top: &mut Top<'_>, control: &Control, kernel: &CoreSpec
     }
     instance.connections.extend(state::declare_ports(kernel, module));
     let instance = super::breaches::hear(top, kernel, 0, instance);
-    let instance = compute::join_movers(top, streams::connect_core(kernel, instance), movers, None);
+    let instance =
+        compute::join_movers(top, streams::connect_core(kernel, instance), movers, Holder::Core, 0);
     top.module.instantiate(instance);
 }

@@ -1,5 +1,6 @@
 //! The signals between a core and the buffer set that it runs on, bundled for the crossbar.
 
+use crate::holder::Holder;
 use std::collections::BTreeMap;
 
 use olympus_ir::memory::PortSignal;
@@ -7,7 +8,7 @@ use olympus_ir::system::{Scalar, ScalarScope};
 use olympus_netlist::{Direction, Expr, Module};
 
 use super::Context;
-use crate::memories::{is_dma_port, travels_with_job};
+use crate::memories::is_dma_port;
 
 /// Named fields side by side in one vector, the first in the lowest bits.
 #[derive(Debug)]
@@ -39,6 +40,10 @@ impl Bundle {
 
 #[derive(Debug)]
 pub struct Link {
+    /// The kind of set at its far end.
+    pub holder: Holder,
+    /// The low bits of the response, which come from memories.
+    pub read_bits: u32,
     pub enables: Bundle,
     pub request: Bundle,
     pub response: Bundle,
@@ -65,14 +70,27 @@ pub fn result_field(name: &str) -> String {
 }
 
 impl Link {
-    pub(super) fn new(context: Context<'_>) -> Self {
-        let bundle = |name| Bundle { name, fields: Vec::new() };
-        let mut link = Self {
-            enables: bundle("enables"),
-            request: bundle("request"),
-            response: bundle("response"),
+    /// One for each kind of set that the unit has.
+    pub(super) fn all(context: Context<'_>) -> Vec<Self> {
+        let Context { kernel, .. } = context;
+        let is_needed = |&holder: &Holder| {
+            kernel.overlap.map_or(holder == Holder::Set, |_| holder.is_used(kernel))
         };
-        for array in &context.design.memories.per_set.problem.arrays {
+        [Holder::InputSet, Holder::Set]
+            .into_iter()
+            .filter(is_needed)
+            .map(|holder| Self::new(context, holder))
+            .collect()
+    }
+
+    pub(super) fn new(context: Context<'_>, holder: Holder) -> Self {
+        let names = match holder {
+            Holder::InputSet => ["input_enables", "input_request", "input_response"],
+            _ => ["enables", "request", "response"],
+        };
+        let [enables, request, response] = names.map(|name| Bundle { name, fields: Vec::new() });
+        let mut link = Self { holder, read_bits: 0, enables, request, response };
+        for array in &context.banks(holder).0.problem.arrays {
             for port in array.ports.iter().filter(|port| !is_dma_port(port)) {
                 for signal in port.signals() {
                     let bundle = match signal {
@@ -85,7 +103,8 @@ impl Link {
                 }
             }
         }
-        for array in context.kernel.arrays.iter().filter(|array| travels_with_job(array)) {
+        link.read_bits = link.response.fields.iter().map(|(_, width)| width).sum();
+        for array in holder.arrays(context.kernel) {
             for value in &array.values {
                 let (name, width) = (array.part_name(value.part), array.element.width);
                 if value.input.is_some() {
@@ -97,7 +116,10 @@ impl Link {
                 }
             }
         }
-        let scalars = context.kernel.scalars_per(ScalarScope::Job);
+        let scalars = context
+            .kernel
+            .scalars_per(ScalarScope::Job)
+            .filter(|_| holder == Holder::of_job_scalars(context.kernel));
         link.response.fields.extend(scalars.map(|s| (scalar_field(s), s.element.width)));
         link
     }

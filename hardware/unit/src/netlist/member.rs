@@ -8,7 +8,6 @@ use olympus_ir::system::{HostBuffer, Mark, Node, Role};
 use olympus_netlist::{Direction, Expr, Module};
 
 use super::control::Control;
-use super::link::Link;
 use super::movers::{self, Movers};
 use super::streams::{self, flag, pin_net};
 use super::wire::Wire;
@@ -27,13 +26,12 @@ pub fn modules(plan: &Plan, node: &Node, design: &UnitDesign, marked: bool) -> V
     flows.retain(|flow| node.operator.is_none() || flow.motion == Motion::Broadcast);
     let work = Workload::of_core(&node.kernel);
     let context = Context { plan, kernel: &node.kernel, work, design, flows: &flows };
-    let link = Link::new(context);
-    let mut modules = parts(context, &node.kernel, &link);
-    modules.push(replica(context, &link, node, marked));
+    let mut modules = parts(context, &node.kernel);
+    modules.push(replica(context, node, marked));
     modules
 }
 
-fn replica(context: Context<'_>, link: &Link, node: &Node, marked: bool) -> Module {
+fn replica(context: Context<'_>, node: &Node, marked: bool) -> Module {
     let purpose = format!("One replica of `{}`, between its connections.", node.kernel.name);
     let mut module = Module::new(&context.design.top, context.header(&purpose));
     let (clock, busy) = (module.input("clk", 1), module.output("busy", 1));
@@ -80,7 +78,7 @@ fn replica(context: Context<'_>, link: &Link, node: &Node, marked: bool) -> Modu
         let finished = if node.kernel.core.runs_freely() {
             free_running::core(&mut top, &control, &node.kernel, &movers)
         } else {
-            compute::build(&mut top, &control, &node.kernel, link, &movers);
+            compute::build(&mut top, &control, &node.kernel, &movers);
             vec![control.jobs_finished.clone()]
         };
         if marked {

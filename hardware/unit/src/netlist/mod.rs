@@ -12,6 +12,7 @@ mod core_buses;
 mod core_guards;
 mod core_memories;
 mod core_monitors;
+mod core_overlap;
 mod core_reads;
 mod core_registers;
 mod core_streams;
@@ -22,6 +23,7 @@ mod link;
 mod link_gates;
 mod member;
 mod movers;
+mod overlap;
 mod pipeline;
 mod set;
 mod state;
@@ -32,6 +34,8 @@ mod vault;
 mod wipe;
 mod wire;
 
+use crate::holder::Holder;
+use crate::size::Size;
 use std::collections::BTreeMap;
 
 use olympus_ir::memory::BankPlan;
@@ -54,7 +58,7 @@ struct Context<'a> {
     flows: &'a [Flow],
 }
 
-impl Context<'_> {
+impl<'a> Context<'a> {
     fn module_name(&self, part: &str) -> String {
         super::names::part(self.plan, &self.design.top, part)
     }
@@ -64,8 +68,18 @@ impl Context<'_> {
         format!("Generated from {file}:{line}. Edit there, then run `olympus build`.\n\n{purpose}")
     }
 
-    fn reach(&self) -> u32 {
-        super::reach(self.design.cores, self.design.buffer_sets)
+    fn size(&self) -> Size {
+        Size::of(self.design)
+    }
+
+    /// The memories of one `holder`, and the name of its module.
+    fn banks(&self, holder: Holder) -> (&'a BankPlan, &'static str) {
+        let memories = &self.design.memories;
+        match holder {
+            Holder::Core | Holder::Queue => (&memories.per_core, "core"),
+            Holder::Set => (&memories.per_set, "set"),
+            Holder::InputSet => (&memories.per_input_set, "inputs"),
+        }
     }
 }
 
@@ -101,9 +115,8 @@ pub fn modules(plan: &Plan, kernel: &SizedKernel, design: &UnitDesign) -> Vec<Mo
     let context = Context { plan, kernel, work: Workload::of(kernel), design, flows: &flows };
     let mut modules = match kernel {
         SizedKernel::Core(spec) => {
-            let link = Link::new(context);
-            let mut modules = parts(context, spec, &link);
-            modules.push(top::around_core(context, kernel, spec, &link));
+            let mut modules = parts(context, spec);
+            modules.push(top::around_core(context, kernel, spec));
             modules
         }
         SizedKernel::Pipeline(pipeline) => {
@@ -119,15 +132,20 @@ pub fn modules(plan: &Plan, kernel: &SizedKernel, design: &UnitDesign) -> Vec<Mo
 }
 
 /// The modules around one core: its memories, the core with those that it owns, and a buffer set.
-fn parts(context: Context<'_>, kernel: &CoreSpec, link: &Link) -> Vec<Module> {
-    let design = context.design;
-    let memories = [(&design.memories.per_core, "core_plm"), (&design.memories.per_set, "set_plm")];
+fn parts(context: Context<'_>, kernel: &CoreSpec) -> Vec<Module> {
+    let memories =
+        [Holder::Core, Holder::InputSet, Holder::Set].map(|holder| context.banks(holder));
     let memories = memories.into_iter().filter(|(banks, _)| is_built(banks));
     let mut modules: Vec<Module> = memories
-        .map(|(banks, part)| olympus_mnemosyne::netlist(banks, &context.module_name(part)))
+        .map(|(banks, part)| {
+            olympus_mnemosyne::netlist(banks, &context.module_name(&format!("{part}_plm")))
+        })
         .collect();
-    modules.push(core::module(context, kernel, link));
-    modules.extend((!kernel.core.runs_freely()).then(|| set::module(context, link)));
+    let links = Link::all(context);
+    modules.push(core::module(context, kernel, &links));
+    modules.extend(
+        links.iter().filter(|_| !kernel.core.runs_freely()).map(|link| set::module(context, link)),
+    );
     modules
 }
 

@@ -2,6 +2,7 @@
 
 mod records;
 
+use crate::holder::Holder;
 use std::collections::BTreeMap;
 
 use olympus_ir::registers::ArgumentKind;
@@ -43,6 +44,8 @@ pub struct Movers {
     /// A pulse from each mover as it finishes its part of a set.
     pub loaded: Vec<Expr>,
     pub stored: Vec<Expr>,
+    /// Where calls overlap, the pulse that hands the next input set to the loaders.
+    pub released: Option<Expr>,
     pub constants_pending: Vec<Expr>,
     /// Each output has gone to its write port to the last byte.
     pub written: Vec<Expr>,
@@ -92,7 +95,8 @@ struct Builder<'a, 'top> {
 }
 
 pub(super) fn build(top: &mut Top<'_>, control: &Control) -> Movers {
-    let mut movers = Movers::default();
+    let released = top.context.kernel.overlap.map(|_| top.module.wire("inputs_released", 1));
+    let mut movers = Movers { released, ..Movers::default() };
     let (flows, design) = (top.context.flows, top.context.design);
     for (number, mover) in
         flow::movers(flows, &design.transfers, &design.masters).into_iter().enumerate()
@@ -137,7 +141,7 @@ impl Builder<'_, '_> {
     fn sets(&self) -> u32 {
         match self.mover.flow.motion {
             Motion::Broadcast => 1,
-            _ => self.top.context.design.buffer_sets,
+            _ => self.top.context.size().count(self.mover.flow.holder),
         }
     }
 
@@ -153,10 +157,13 @@ impl Builder<'_, '_> {
     fn walk(&mut self, walker: &Walker, go: &Expr) {
         let (granted, owned) = match self.mover.flow.motion {
             Motion::Broadcast => (&Expr::zeros(1), 1),
-            Motion::Load | Motion::Clear => (&self.control.freed, self.sets()),
+            Motion::Load => {
+                (self.movers.released.as_ref().unwrap_or(&self.control.freed), self.sets())
+            }
+            Motion::Clear => (&self.control.freed, self.sets()),
             _ => (&self.control.computed, 0),
         };
-        let instance = (self.block("olympus_walker", "walker"))
+        let mut instance = (self.block("olympus_walker", "walker"))
             .parameter("SETS", self.sets())
             .parameter("OWNED", owned)
             .parameter("ROWS", self.mover.rows())
@@ -166,6 +173,9 @@ impl Builder<'_, '_> {
             .connect("go", go)
             .connect("enable", &walker.enable)
             .connect("row", &walker.row);
+        if self.mover.flow.holder == Holder::Queue {
+            instance = instance.parameter("AHEAD", self.top.context.design.buffer_sets);
+        }
         self.top.module.instantiate(instance);
         match self.mover.flow.motion {
             Motion::Broadcast => {

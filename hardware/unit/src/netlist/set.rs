@@ -1,5 +1,6 @@
 //! `<top>_set`: the memories and scalars of one job.
 
+use crate::holder::Holder;
 use std::collections::BTreeMap;
 
 use olympus_ir::memory::PortSignal;
@@ -10,7 +11,7 @@ use super::Context;
 use super::link::Link;
 use super::storage::Storage;
 use crate::flow::{self, Motion, Mover};
-use crate::memories::{LOAD_PORT, STORE_PORT, travels_with_job};
+use crate::memories::{LOAD_PORT, STORE_PORT};
 
 /// A port through which a mover reaches `<top>_set` or `<top>_core`.
 pub struct MoverPort {
@@ -34,15 +35,15 @@ pub fn mover_ports(mover: &Mover<'_>) -> [MoverPort; 3] {
     )
 }
 
-/// Adds the ports of the movers that `belongs` picks, and returns them by name.
+/// Adds the ports of the movers that end in `holder`, and returns them by name.
 pub(super) fn declare_mover_ports(
     context: Context<'_>,
     module: &mut Module,
-    belongs: impl Fn(Motion) -> bool,
+    holder: Holder,
 ) -> BTreeMap<String, Expr> {
     let movers = flow::movers(context.flows, &context.design.transfers, &context.design.masters);
     let mut nets = BTreeMap::new();
-    for mover in movers.iter().filter(|mover| belongs(mover.flow.motion)) {
+    for mover in movers.iter().filter(|mover| mover.flow.ends_in(holder)) {
         let (name, lanes) = (&mover.flow.buffer.name, mover.transfer.lanes);
         module.port_group(format!("The DMA's side of {name}: rows of {lanes} element(s)"));
         for port in mover_ports(mover) {
@@ -55,23 +56,35 @@ pub(super) fn declare_mover_ports(
 }
 
 pub(super) fn module(context: Context<'_>, link: &Link) -> Module {
-    let purpose = "One buffer set: all that belongs to one job. The scheduler gives it to the \
-                   loaders,\nto one core and to the storers in turn, so their ports never clash.";
-    let mut module = Module::new(context.module_name("set"), context.header(purpose));
+    let Link { holder, .. } = *link;
+    let purpose = match (holder, context.kernel.overlap) {
+        (Holder::InputSet, _) => "One input set: the inputs of one call, until `ap_ready`.",
+        (_, Some(_)) => "One buffer set: the outputs of one call, until they are stored.",
+        _ => {
+            "One buffer set: all that belongs to one job. The scheduler gives it to the \
+                   loaders,\nto one core and to the storers in turn, so their ports never clash."
+        }
+    };
+    let (banks, part) = context.banks(holder);
+    let mut module = Module::new(context.module_name(part), context.header(purpose));
     module.input("clk", 1);
     module.input("clear", 1);
     module.port_group("From and to the core that is running on this set");
     link.declare_ports(&mut module, Direction::Input);
-    let mut nets = declare_mover_ports(context, &mut module, Motion::uses_set);
+    let mut nets = declare_mover_ports(context, &mut module, holder);
     nets.extend(link.spread(&mut module, Direction::Input));
 
     let mut storage = Storage::new(&mut module, &mut nets);
-    for array in context.kernel.arrays.iter().filter(|array| travels_with_job(array)) {
+    for array in holder.arrays(context.kernel) {
         storage.hold(array);
     }
-    for scalar in context.kernel.scalars_per(ScalarScope::Job) {
+    for scalar in context
+        .kernel
+        .scalars_per(ScalarScope::Job)
+        .filter(|_| holder == Holder::of_job_scalars(context.kernel))
+    {
         storage.hold_value(&scalar.name, scalar.element.width);
     }
-    storage.hold_memories(context.module_name("set_plm"), &context.design.memories.per_set);
+    storage.hold_memories(context.module_name(&format!("{part}_plm")), banks);
     module
 }

@@ -115,7 +115,9 @@ impl<'a> Storage<'a> {
         let stored = self.dma(name, STORE_PORT, PortSignal::ReadData);
         let row = loaded.as_ref().or(stored.as_ref());
         let Some(row) = row.filter(|_| array.layout.is_partitioned()) else { return };
-        let walk = Walk::of(array, row.width() / array.element.width);
+        let Some(walk) = Walk::new(&array.layout, row.width() / array.element.width) else {
+            return self.spread_to_values(array, &row.clone());
+        };
         let (row_bits, part_bits) = (row.width(), row.width() / walk.group);
 
         self.module.section(format!("The DMA's way to the parts of {name}"));
@@ -157,6 +159,24 @@ impl<'a> Storage<'a> {
                 .connect("choices", &Expr::concat(read_data))
                 .connect("chosen", &stored);
             self.module.instantiate(select);
+        }
+    }
+
+    /// Loads the single values of `array` from rows of `data`, of which the last may be short.
+    fn spread_to_values(&mut self, array: &Array, data: &Expr) {
+        let [enable, row] = [PortSignal::Enable, PortSignal::Address]
+            .map(|signal| self.nets[&dma_name(&array.name, LOAD_PORT, signal)].clone());
+        let (width, lanes) = (array.element.width, data.width() / array.element.width);
+        self.module.leave_unused(data.clone());
+        for value in &array.values {
+            let element = array.layout.element(value.part, 0).expect("no part is empty") as u32;
+            let is_due = row.clone().equals(Expr::literal(row.width(), element / lanes));
+            let part = array.part_name(value.part);
+            self.drive(&part, LOAD_PORT, PortSignal::Enable, enable.clone() & is_due);
+            self.nets.insert(
+                dma_name(&part, LOAD_PORT, PortSignal::WriteData),
+                data.slice(element % lanes * width, width),
+            );
         }
     }
 

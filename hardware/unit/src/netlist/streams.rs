@@ -156,7 +156,10 @@ impl End<'_, '_> {
         let low = Expr::zeros(1);
         (self.block("feed"))
             .parameter("PACKET", self.stream.packet)
-            .parameter("FREE_RUNNING", self.call.is_none())
+            .parameter(
+                "FREE_RUNNING",
+                self.call.is_none() || self.top.context.kernel.overlap.is_some(),
+            )
             .parameter("FLUSH", self.top.context.work.is_flushed)
             .parameter("AHEAD", self.top.context.design.buffer_sets)
             .connect("busy", self.call.map_or(&low, |call| &call.busy))

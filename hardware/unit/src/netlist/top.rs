@@ -1,25 +1,23 @@
 //! The top module of a unit: registers, DMA and run control, around cores or a pipeline.
 
+use olympus_ir::Cycles;
 use olympus_ir::plan::{Pipeline, SizedKernel};
 use olympus_ir::system::CoreSpec;
 use olympus_netlist::{Expr, Module};
 
 use super::control::{Control, Supervised};
-use super::link::Link;
 use super::movers::{self, Movers};
 use super::{Context, Top, bus, compute, free_running, link_gates, state, vault, wipe};
 use crate::flow;
 
-pub(super) fn around_core(
-    context: Context<'_>,
-    kernel: &SizedKernel,
-    spec: &CoreSpec,
-    link: &Link,
-) -> Module {
+pub(super) fn around_core(context: Context<'_>, kernel: &SizedKernel, spec: &CoreSpec) -> Module {
     let mut top = with_ports(context, kernel);
     let control = Control::build(&mut top);
     let movers = movers_of(&mut top, &control);
-    compute::build(&mut top, &control, spec, link, &movers);
+    match spec.overlap {
+        Some(_) => super::overlap::build(&mut top, &control, spec, &movers),
+        None => compute::build(&mut top, &control, spec, &movers),
+    }
     let supervised = Supervised {
         guards: kernel.numbered_guards(),
         wipe_cycles: wipe::cycles(spec, context.design),
@@ -87,10 +85,11 @@ fn finish(
 fn overview(context: Context<'_>, copied: &str) -> String {
     let Context { kernel, design, flows, .. } = context;
     let (cores, sets) = (design.cores, design.buffer_sets);
+    let overlap = kernel.overlap.map_or(String::new(), |Cycles(interval)| format!("Calls overlap, {interval} cycle(s) apart. Job j has its inputs in input set j mod {}.\n", design.input_sets));
     let text = format!(
         "One unit of kernel `{}`: {cores} x {copied} on {sets} buffer set(s).\n\
          Job j runs on core j mod {cores} with set j mod {sets}; \
-         a job is predicted every {:.1} cycles.\n\n\
+         a job is predicted every {:.1} cycles.\n{overlap}\n\
          \x20 read port -> FIFO -> unpack -> buffer sets -> pack -> FIFO -> write port\n\
          \x20                                     |\n\
          \x20 registers -> scheduler ---------> cores\n\n",

@@ -4,12 +4,15 @@
 //! other's way. This follows the handshakes of the library blocks, for the few designs that are
 //! chosen. Cycle 0 is the first in which the unit runs.
 
+mod calls;
 mod channel;
 mod gearbox;
 mod port;
 
+use self::calls::Calls;
+use crate::holder::Holder;
 use olympus_ip_library::figures::unit::scheduler;
-use olympus_ir::Cycles;
+use olympus_ir::plan::SizedKernel;
 use olympus_ir::plan::UnitDesign;
 
 use self::channel::Channel;
@@ -21,6 +24,7 @@ use super::timing::ChannelSpeed;
 /// One mover on its way through the buffer sets.
 struct Walker {
     motion: Motion,
+    holder: Holder,
     rows: u64,
     row: u64,
     /// The cycle of the last row of each job so far.
@@ -33,13 +37,11 @@ struct Walker {
 pub struct Rehearsal {
     walkers: Vec<Walker>,
     ports: Vec<Port>,
-    cores: usize,
+    calls: Calls,
     sets: usize,
-    latency: u64,
+    /// Zero unless calls overlap.
+    input_sets: usize,
     jobs: usize,
-    /// For each job so far: the cycle of `ap_done`, and from which the storers may take it.
-    done: Vec<u64>,
-    storable: Vec<u64>,
     now: u64,
 }
 
@@ -49,7 +51,7 @@ impl Rehearsal {
         design: &UnitDesign,
         movers: &[Mover<'_>],
         speed: ChannelSpeed,
-        Cycles(latency): Cycles,
+        kernel: &SizedKernel,
         jobs: u64,
         addresses: &[u64],
     ) -> Self {
@@ -59,24 +61,30 @@ impl Rehearsal {
             let jobs = if motion == Motion::Broadcast { 1 } else { jobs };
             let channel = (motion != Motion::Clear).then(|| Channel::new(mover, jobs, address));
             let (rows, gearbox) = (mover.rows(), Gearbox::new(mover));
-            Walker { motion, rows, row: 0, finished: Vec::new(), gearbox, channel }
+            Walker {
+                motion,
+                holder: mover.flow.holder,
+                rows,
+                row: 0,
+                finished: Vec::new(),
+                gearbox,
+                channel,
+            }
         };
         Self {
             walkers: movers.iter().map(walker).collect(),
             ports: design.masters.iter().map(|master| Port::new(master, speed)).collect(),
-            cores: design.cores as usize,
+            calls: Calls::new(kernel, design.cores),
             sets: design.buffer_sets as usize,
-            latency,
+            input_sets: design.input_sets as usize,
             jobs: jobs as usize,
-            done: Vec::new(),
-            storable: Vec::new(),
             now: 0,
         }
     }
 
     /// The cycle in which `job` has left its set, unless that takes more than `work` steps.
     pub fn stored_at(&mut self, job: usize, work: &mut u64) -> Option<u64> {
-        self.run_until(work, |run| run.last_row(job, |motion| motion == Motion::Store))
+        self.run_until(work, |run| run.last_row(job, Motion::writes_host))
     }
 
     /// The cycle of the last write's last word, unless that takes more than `work` steps.
@@ -109,41 +117,46 @@ impl Rehearsal {
         match walker.motion {
             Motion::Broadcast => (job == 0).then_some(0),
             _ if job == self.jobs => None,
-            Motion::Store => self.storable.get(job).copied(),
+            Motion::Store => self.calls.storable.get(job).copied(),
+            Motion::Feed => self.calls.start(job),
+            // A core is taken to write a stream in its last cycles.
+            Motion::Drain => Some((self.calls.done.get(job)? + 2).saturating_sub(walker.rows)),
+            _ if walker.holder == Holder::InputSet => job
+                .checked_sub(self.input_sets)
+                .map_or(Some(0), |before| self.calls.released.get(before).copied()),
             _ if job < self.sets => Some(0),
             _ => Some(
-                self.last_row(job - self.sets, |m| m == Motion::Store)?
-                    + scheduler::HAND_OVER.get(),
+                self.last_row(job - self.sets, Motion::writes_host)? + scheduler::HAND_OVER.get(),
             ),
         }
     }
 
-    fn start_next_job(&mut self) -> Option<()> {
-        let job = self.done.len();
-        let loaded = self.last_row(job, Motion::fills_set).filter(|_| job < self.jobs)?;
+    fn dispatch_next_job(&mut self) -> Option<()> {
+        let job = self.calls.dispatched.len();
+        let mut loaded = self.last_row(job, Motion::fills_set).filter(|_| job < self.jobs)?;
+        if let Some(before) = job.checked_sub(self.sets).filter(|_| self.input_sets > 0) {
+            // Its inputs did not have to wait for a buffer set, but its start does.
+            loaded = loaded.max(self.last_row(before, Motion::writes_host)? + scheduler::GAP.get());
+        }
         let constants = self.last_row(0, |motion| motion == Motion::Broadcast)?;
-        let core_is_free = job.checked_sub(self.cores).map_or(0, |before| self.done[before] + 1);
-        let start = (loaded.max(constants.saturating_sub(1)).max(self.now)
-            + scheduler::LOAD_TO_START.get())
-        .max(core_is_free);
-        self.done.push(start + self.latency);
-        let in_order = self.storable.last().map_or(0, |before| before + 1);
-        self.storable.push(in_order.max(start + self.latency + scheduler::HAND_OVER.get()));
+        let ready = loaded.max(constants.saturating_sub(1)).max(self.now);
+        self.calls.dispatched.push(ready + scheduler::LOAD_TO_START.get());
         Some(())
     }
 
     fn step(&mut self) {
         let now = self.now;
-        let stored = self.last_row(self.jobs - 1, |motion| motion == Motion::Store);
+        let stored = self.last_row(self.jobs - 1, Motion::writes_host);
         let has_ended = stored.is_some_and(|cycle| now >= cycle + scheduler::STORE_TO_END.get());
         let mut is_active = stored.is_some();
         let mut next_event = u64::MAX;
         for index in 0..self.walkers.len() {
             let from = self.has_set_from(&self.walkers[index]).unwrap_or(u64::MAX);
             next_event = next_event.min(from.max(now + 1));
-            let Walker { motion, rows, row, finished, gearbox, channel } = &mut self.walkers[index];
+            let Walker { motion, rows, row, finished, gearbox, channel, .. } =
+                &mut self.walkers[index];
             let steps = match channel {
-                Some(channel) if *motion == Motion::Store => {
+                Some(channel) if motion.writes_host() => {
                     gearbox.pack(channel, now, from <= now, has_ended)
                 }
                 Some(channel) => gearbox.unpack(channel, now, from <= now),
@@ -156,7 +169,9 @@ impl Rehearsal {
             }
             is_active |= steps || channel.as_ref().is_some_and(|c| c.is_active(now));
         }
-        is_active |= self.start_next_job().is_some();
+        is_active |= self.dispatch_next_job().is_some();
+        let fed = self.last_row(self.calls.done.len(), |motion| motion == Motion::Feed);
+        is_active |= fed.and_then(|fed| self.calls.take_inputs(fed)).is_some();
         for (master, port) in self.ports.iter_mut().enumerate() {
             let channels = self.walkers.iter_mut().filter_map(|walker| walker.channel.as_mut());
             port.step(&mut channels.filter(|c| c.master == master).collect::<Vec<_>>(), now);

@@ -156,6 +156,7 @@ fn to_json(kernel: &CoreSpec, seen: &Profile) -> Value {
         "name": kernel.name,
         "jobs": seen.jobs,
         "measured_latency": seen.latency,
+        "measured_interval": seen.interval.as_ref().ok(),
         "arrays": arrays.collect::<Vec<_>>(),
         "edges": edges.collect::<Vec<_>>(),
     })

@@ -20,7 +20,7 @@ pub fn graph_file(kernel: &CoreSpec, seen: &Profile) -> String {
         let _ =
             writeln!(text, "# Warning: the accesses to {} depend on the data.", varying.join(", "));
     }
-    let _ = write!(text, "#\n# latency: {latency}\n#\n");
+    let _ = write!(text, "#\n# latency: {latency}\n{}#\n", interval(seen));
 
     let arrays = || kernel.arrays.iter().zip(&seen.arrays);
     let headings = ["array", "role", "height"].map(String::from).to_vec();
@@ -53,6 +53,17 @@ pub fn graph_file(kernel: &CoreSpec, seen: &Profile) -> String {
         let _ = writeln!(text, "  - {{compatibility: [{a}, {b}], type: {kind}}}");
     }
     text
+}
+
+/// Nothing for a core that has one call at a time.
+fn interval(seen: &Profile) -> String {
+    match &seen.interval {
+        Ok(Some(cycles)) if *cycles < seen.latency => format!(
+            "# interval: {cycles}\n#\n# With that interval the calls overlap, and no edge below holds.\n"
+        ),
+        Ok(_) => String::new(),
+        Err(refusal) => format!("# Give no shorter interval: {}.\n", refusal.message),
+    }
 }
 
 /// The arrays whose accesses differed between jobs.

@@ -24,6 +24,8 @@ pub struct Control {
     resuming: bool,
     /// The processor has read that the core is done.
     finishing: bool,
+    /// Calls overlap, so `ap_continue` is always high, and done does not end a start.
+    pub overlaps: bool,
 }
 
 impl Control {
@@ -47,6 +49,7 @@ impl Control {
             starting: false,
             resuming: false,
             finishing: false,
+            overlaps: false,
         })
     }
 
@@ -67,6 +70,11 @@ impl Control {
         self.starting = true;
     }
 
+    /// Whether the last start is yet to be answered by ready.
+    pub fn is_starting(&self) -> bool {
+        self.starting
+    }
+
     /// Makes the next cycle the last of a call whose end no pin shows.
     pub fn finish(&mut self) {
         self.finishing = true;
@@ -76,13 +84,14 @@ impl Control {
     /// is done in it.
     pub fn settle(&mut self, core: &mut Instance) -> Result<bool, Error> {
         drive(core, self.start, self.starting);
-        drive(core, self.resume, self.resuming);
+        drive(core, self.resume, self.resuming || self.overlaps);
         drive(core, self.clock, false);
         core.eval()?;
         let done = self.done.is_some_and(|done| core.is_high(done)) && !self.resuming
             || std::mem::take(&mut self.finishing);
-        self.resuming = done && self.resume.is_some();
-        self.starting &= self.ready.is_some_and(|ready| !core.is_high(ready)) && !done;
+        self.resuming = done && self.resume.is_some() && !self.overlaps;
+        self.starting &=
+            self.ready.is_some_and(|ready| !core.is_high(ready)) && (!done || self.overlaps);
         Ok(done)
     }
 

@@ -51,6 +51,10 @@ impl<'a> ScalarInput<'a> {
         }
     }
 
+    pub fn is_per_job(&self) -> bool {
+        matches!(self.source, Source::Job { .. })
+    }
+
     pub fn begin(&mut self, core: &mut Instance, batch: &Batch, job: u64) {
         let value = self.value(batch, job);
         self.pins.iter_mut().for_each(|pins| pins.offer(core, &value));

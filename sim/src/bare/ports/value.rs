@@ -31,6 +31,12 @@ impl ValuePins {
         self.drive(core);
     }
 
+    /// Inverts an input that the core has given back.
+    pub fn garble(&self, core: &mut Instance) {
+        let inverse: Vec<u8> = core.bytes(self.data).iter().map(|byte| !byte).collect();
+        core.set_bytes(self.data, &inverse);
+    }
+
     /// Looks at an input before the clock's edge.
     pub fn watch(&mut self, core: &Instance, done: bool) {
         self.offered &= !done && !self.acknowledge.is_some_and(|pin| core.is_high(pin));
@@ -49,7 +55,7 @@ impl ValuePins {
 pub struct Element {
     /// Less its kind.
     access: Access,
-    input: Option<ValuePins>,
+    pub input: Option<ValuePins>,
     output: Option<ValuePins>,
     /// What the core gave before the clock's edge.
     given: Vec<u8>,
@@ -76,6 +82,11 @@ impl Element {
         Ok(elements)
     }
 
+    /// Its place in `Interface::arrays`.
+    pub fn array(&self) -> usize {
+        self.access.array
+    }
+
     pub fn begin(&mut self, core: &mut Instance, memories: &[Memory]) {
         self.words = memories[self.access.array].array.is_handed_over().then_some(0);
         if let Some(input) = &mut self.input {
@@ -86,15 +97,17 @@ impl Element {
         }
     }
 
+    /// `has_inputs` says that the job keeps them beyond this cycle.
     pub fn sample(
         &mut self,
         core: &Instance,
         (at, done): (Moment, bool),
+        has_inputs: bool,
         memories: &[Memory],
         accesses: &mut Vec<Access>,
     ) -> Result<(), Diagnostic> {
         if let Some(input) = &mut self.input {
-            input.watch(core, done);
+            input.watch(core, !has_inputs);
             accesses.extend((at.phase == Phase::Cycle(0)).then_some(self.access));
         }
         if let Some(output) = &self.output

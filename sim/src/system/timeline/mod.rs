@@ -7,11 +7,18 @@ use olympus_ir::timeline::{Job, Schedule, Timeline, Traffic};
 use verilator_sys::File;
 
 const SCHEDULER: &str = "olympus_scheduler";
+const CALL_ENDS: &str = "olympus_call_ends";
 
 /// The watchers, bound into the modules of `sources`.
 pub(super) fn monitors(plan: &Plan, sources: &[File]) -> File {
     let mut text = include_str!("monitors.sv").to_owned();
-    if sources.iter().any(|file| file.path.ends_with(&format!("/{SCHEDULER}.v"))) {
+    let has = |module| sources.iter().any(|file| file.path.ends_with(&format!("/{module}.v")));
+    if has(CALL_ENDS) {
+        text += &format!(
+            "bind {CALL_ENDS} olympus_watch_ends #(.CORES(CORES), .CALLS(CALLS)) u_watch (.*);\n"
+        );
+    }
+    if has(SCHEDULER) {
         text += &format!(
             "bind {SCHEDULER} olympus_watch_jobs #(.CORES(CORES), .SETS(SETS), .REACH(REACH)) u_watch (.*);\n"
         );
@@ -44,6 +51,8 @@ struct Events {
     stored: Vec<u64>,
     /// For each core, its starts and ends in turn.
     calls: Vec<Vec<u64>>,
+    /// Where calls overlap, those ends are of `ap_ready`, and these of `ap_done`, by core.
+    ends: BTreeMap<u64, Vec<u64>>,
 }
 
 /// Reads the notes from the scopes that have `scope` in their names.
@@ -57,7 +66,11 @@ pub(super) fn from_notes(notes: &str, scope: &str) -> Timeline {
         match (event, &numbers[..]) {
             _ if !from.contains(scope) => {}
             ("beats", &[cycle, reads, writes]) => counts.push([cycle, reads, writes]),
-            _ => schedulers.entry(from).or_default().record(event, &numbers),
+            // The watchers of one unit are two instances below it.
+            _ => schedulers
+                .entry(from.rsplitn(3, '.').last().unwrap_or(from))
+                .or_default()
+                .record(event, &numbers),
         }
     }
     schedulers.retain(|_, events| !events.stored.is_empty());
@@ -83,6 +96,7 @@ impl Events {
             }
             ("loaded", &[cycle]) => self.loaded.push(cycle),
             ("stored", &[cycle]) => self.stored.push(cycle),
+            ("ended", &[cycle, core]) => self.ends.entry(core).or_default().push(cycle),
             ("start" | "done", &[cycle, core]) => {
                 self.calls.get_mut(core as usize).into_iter().for_each(|calls| calls.push(cycle));
             }
@@ -99,14 +113,20 @@ impl Events {
             };
             let (loaded, stored) = (*self.loaded.get(job)?, *self.stored.get(job)?);
             let call = self.calls.get(job.checked_rem(cores)?)?.chunks_exact(2).nth(job / cores)?;
+            let ends = self.ends.get(&((job % cores) as u64));
+            let done = ends.map_or(Some(call[1]), |ends| ends.get(job / cores).copied())?;
             let span = |start: u64, end: u64| start.min(end) - origin..end - origin;
             Some(Job {
                 load: span(
-                    before(&self.loaded, 1).max(before(&self.stored, self.buffer_sets)),
+                    before(&self.loaded, 1).max(if ends.is_some() {
+                        0
+                    } else {
+                        before(&self.stored, self.buffer_sets)
+                    }),
                     loaded,
                 ),
-                compute: span(call[0], call[1] + 1),
-                store: span(before(&self.stored, 1).max(call[1] + 1), stored),
+                compute: span(call[0], done + 1),
+                store: span(before(&self.stored, 1).max(done + 1), stored),
             })
         };
         Schedule { cores, buffer_sets: self.buffer_sets, jobs: (0..).map_while(job).collect() }

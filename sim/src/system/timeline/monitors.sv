@@ -46,6 +46,32 @@ module olympus_watch_jobs #(
 
 endmodule
 
+// Where calls overlap, the scheduler does not see their ends.
+module olympus_watch_ends #(
+  parameter CORES = 1,
+  parameter CALLS = 1
+) (
+  input wire             clk,
+  input wire [CORES-1:0] core_busy,
+  input wire [CORES-1:0] core_done
+);
+
+  localparam MOST_JOBS = 5 * CORES * CALLS + 12;
+
+  reg [63:0] cycle_q;
+  int        ended_q, core;
+
+  always @(posedge clk) if (ended_q < MOST_JOBS) begin
+    cycle_q <= cycle_q + 64'd1;
+    ended_q <= ended_q + $countones(core_busy & core_done);
+    for (core = 0; core < CORES; core++) begin
+      if (core_busy[core] && core_done[core])
+        $display("olympus-note %m %0d ended %0d", cycle_q, core);
+    end
+  end
+
+endmodule
+
 // Counts the beats on a unit's masters, and reports them at intervals that grow with the time.
 module olympus_watch_bus #(
   parameter MASTERS = 1

@@ -1,0 +1,44 @@
+//! How many cores and sets a unit has.
+
+use olympus_ir::plan::UnitDesign;
+
+use crate::holder::Holder;
+
+/// The fields are those of `UnitDesign`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Size {
+    pub cores: u32,
+    pub buffer_sets: u32,
+    pub input_sets: u32,
+}
+
+impl Size {
+    /// For cores that have one call at a time.
+    pub fn serial(cores: u32, buffer_sets: u32) -> Self {
+        Self { cores, buffer_sets, input_sets: 0 }
+    }
+
+    pub fn of(design: &UnitDesign) -> Self {
+        let UnitDesign { cores, buffer_sets, input_sets, .. } = *design;
+        Self { cores, buffer_sets, input_sets }
+    }
+
+    /// How many of `holder` there are. Job j has number j modulo that.
+    pub fn count(self, holder: Holder) -> u32 {
+        match holder {
+            Holder::Core | Holder::Queue => self.cores,
+            Holder::Set => self.buffer_sets,
+            Holder::InputSet => self.input_sets,
+        }
+    }
+
+    /// How many of those one core visits.
+    pub fn reach(self, holder: Holder) -> u32 {
+        crate::reach(self.cores, self.count(holder))
+    }
+
+    /// The jobs that one core can have begun, and that are not yet stored.
+    pub fn calls(self) -> u32 {
+        self.buffer_sets.div_ceil(self.cores)
+    }
+}
