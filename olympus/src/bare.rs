@@ -1,5 +1,6 @@
 //! Runs of bare cores before there is a plan: for `profile`, and for latencies that no report has.
 
+use olympus_sim::progress::{self, Stage};
 use std::path::{Path, PathBuf};
 
 use olympus_ir::system::{CoreSpec, System};
@@ -44,8 +45,10 @@ impl Cache {
         self.named.as_deref().unwrap_or(self.temporary.path())
     }
 
+    /// The core is about to run, as far as any progress tells.
     pub fn compile<'k>(&self, kernel: &'k CoreSpec) -> Result<BareCore<'k>, Diagnostic> {
         BareCore::compile(kernel, self.folder())
+            .inspect(|_| progress::begin(Stage::BareCore(kernel.name.clone()), None))
             .map_err(|error| olympus_sim::bare::uncompiled(kernel, &error))
     }
 }

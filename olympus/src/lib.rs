@@ -33,6 +33,7 @@ pub mod tools;
 
 pub use olympus_ir::{Diagnostic, Diagnostics};
 pub use olympus_sim::data::Assignment;
+pub use olympus_sim::progress::{Progress, Stage};
 pub use olympus_sim::system::Units;
 
 pub use self::data::DataOptions;

@@ -1,6 +1,7 @@
 //! What a step has to say, as it ends and while it runs.
 
 use olympus_ir::{Diagnostics, Span};
+use olympus_sim::progress::{self, Progress};
 use serde_json::{Value, json};
 
 /// The result of a step that ran to its end.
@@ -53,6 +54,12 @@ pub trait Listener: Sync {
     /// What the step is about to do, or has just written.
     fn status(&self, _line: &str) {}
 
+    /// How far a simulation has come. It is called on another thread, about ten times a second.
+    fn progress(&self, _progress: &Progress) {}
+
+    /// No more progress follows for now, and a user's program may be about to print.
+    fn progress_ended(&self) {}
+
     /// That many of `all` seeds are `done`, of which some have `failed`.
     fn seeds(&self, _done: u64, _failed: u64, _all: u64) {}
 
@@ -63,3 +70,10 @@ pub trait Listener: Sync {
 }
 
 impl Listener for () {}
+
+/// Tells `listener` the progress of the simulations in `work`.
+pub fn watched<T>(listener: &dyn Listener, work: impl FnOnce() -> T) -> T {
+    let result = progress::watch(|progress| listener.progress(progress), work);
+    listener.progress_ended();
+    result
+}

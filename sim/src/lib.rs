@@ -6,6 +6,7 @@ pub mod bare;
 pub mod data;
 pub mod pipeline;
 pub mod profile;
+pub mod progress;
 mod replay;
 pub mod system;
 mod verify;

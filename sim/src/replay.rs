@@ -3,6 +3,7 @@
 //! The program judges its results, but only those of the units that were simulated, and only as far
 //! as it looks. So the cores must be as sound on its data as a plain simulation asks.
 
+use crate::progress::{self, Stage};
 use olympus_host::records::Record;
 use olympus_ir::Diagnostic;
 use olympus_ir::plan::SizedKernel;
@@ -27,6 +28,7 @@ pub fn replay(
         if batches.is_empty() {
             return Ok(verdict);
         }
+        progress::begin(Stage::Compiling, None);
         let core = Bare::compile(kernel, built.cache)?;
         for (number, batch) in batches.into_iter().enumerate() {
             let stimulus = Stimulus::of(batch);

@@ -5,6 +5,7 @@
 
 use crate::bare::Run;
 use olympus_ir::system::Role;
+use crate::progress::{self, Stage};
 use std::path::Path;
 use std::slice::Chunks;
 use std::{panic, thread};
@@ -118,9 +119,11 @@ pub fn verify(
         let mut failure = None;
         if let Some(failed) = checks.iter().find(|check| check.verdict.diagnostics.has_errors()) {
             if let (Some(file), SizedKernel::Core(spec)) = (options.waves, failed.kernel) {
+                progress::begin(Stage::BareCore(spec.name.clone()), None);
                 BareCore::record_waves(spec, &failed.stimulus.batch, built.cache, file)?;
             }
         } else {
+            progress::begin(Stage::Compiling, None);
             let compiled = compiling.join().unwrap_or_else(|panic| panic::resume_unwind(panic));
             let batches: Vec<Batch> = checks.iter().map(Check::batch).collect();
             match compiled.and_then(|()| system::run(built, options, &batches)) {
@@ -159,6 +162,12 @@ impl<'a> Bare<'a> {
     }
 }
 
+/// What one pass over `batch` should take, with the few cycles between two calls.
+fn bare_cycles(kernel: &SizedKernel, batch: &Batch) -> Option<u64> {
+    let SizedKernel::Core(spec) = kernel else { return None };
+    Some(batch.jobs.saturating_mul(spec.core.latency.get().saturating_add(3)))
+}
+
 /// One kernel on its way to a verdict.
 pub struct Check<'a> {
     kernel: &'a SizedKernel,
@@ -177,6 +186,7 @@ impl<'a> Check<'a> {
         options: &Options,
     ) -> Self {
         let mut verdict = KernelVerdict::default();
+        progress::begin(Stage::BareCore(kernel.name.clone()), bare_cycles(kernel, &stimulus.batch));
         let core = match core {
             Bare::Core(core) => core,
             Bare::Pipeline(bare) => {
@@ -205,6 +215,8 @@ impl<'a> Check<'a> {
         if self.verdict.diagnostics.has_errors() || self.stimulus.batch.jobs == 0 {
             return;
         }
+        let expected = bare_cycles(self.kernel, &self.stimulus.batch);
+        progress::begin(Stage::StateSearch(self.kernel.name.clone()), expected);
         let found = match (&self.pipeline, &self.reference) {
             (Some(run), _) => run.find_state(cores),
             (_, Some(reference)) if !self.kernel.stateful => {

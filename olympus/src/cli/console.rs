@@ -1,15 +1,19 @@
 //! Writing to the terminal, or to a pipe that may close.
 
 use std::io::{self, Write};
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use olympus::{Diagnostic, Diagnostics, Listener};
+use olympus::{Diagnostic, Diagnostics, Listener, Progress};
+
+use super::bar::Bar;
 
 /// Standard error, in colour on a terminal.
 #[derive(Default)]
 pub struct Console {
     seeds: OnceLock<ProgressBar>,
+    /// Dropping it clears its line.
+    bar: Mutex<Option<Bar>>,
 }
 
 impl Listener for Console {
@@ -24,6 +28,18 @@ impl Listener for Console {
         self.seeds.get().inspect(|bar| bar.finish_and_clear());
         // There is nowhere left to say that this failed.
         let _ = writeln!(io::stderr(), "{line}");
+    }
+
+    fn progress(&self, progress: &Progress) {
+        self.bar
+            .lock()
+            .expect("drawing does not panic")
+            .get_or_insert_with(Bar::new)
+            .show(progress);
+    }
+
+    fn progress_ended(&self) {
+        self.bar.lock().expect("drawing does not panic").take();
     }
 
     fn seeds(&self, done: u64, failed: u64, all: u64) {

@@ -1,5 +1,6 @@
 //! The command line, standard output and the exit status.
 
+mod bar;
 mod build;
 mod completions;
 mod console;

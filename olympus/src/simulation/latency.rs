@@ -1,5 +1,6 @@
 //! The latencies that a system file leaves open, measured on the bare cores.
 
+use crate::report::watched;
 use std::path::Path;
 
 use olympus_ir::system::{CoreSpec, Kernel};
@@ -41,7 +42,7 @@ pub fn read_and_measure(
         if let Kernel::Core(spec) = kernel
             && draft.lacks_latency(spec)
         {
-            let cycles = measure(spec)?;
+            let cycles = watched(listener, || measure(spec))?;
             spec.core.latency = Cycles(cycles);
             spec.overlap_if_possible();
             let message =

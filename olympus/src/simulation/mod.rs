@@ -10,6 +10,7 @@ mod program;
 mod report;
 mod sweep;
 
+use crate::report::watched;
 use olympus_ir::plan::{KernelPlan, Plan};
 use olympus_ir::{Diagnostic, Diagnostics};
 use olympus_sim::data::{self, Stimulus};
@@ -76,7 +77,9 @@ fn once(request: &Request) -> Result<Report, Diagnostics> {
         }
         None => request.with_system(&built, |system| {
             let tolerance = options.tolerance.unwrap_or(0.0);
-            olympus_sim::verify(system, &options.card_options(), &stimuli, tolerance)
+            watched(request.listener, || {
+                olympus_sim::verify(system, &options.card_options(), &stimuli, tolerance)
+            })
         })?,
     };
     request.record_claims(&built, claims_held(&verdict.kernels))?;

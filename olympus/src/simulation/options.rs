@@ -39,8 +39,8 @@ pub struct SimOptions {
     /// Fail a run that takes longer
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     pub max_cycles: Option<u64>,
-    /// Record a VCD waveform
-    #[arg(long, value_name = "FILE", value_parser = parse_waves)]
+    /// Record a waveform: FST if the name ends in .fst, and otherwise VCD
+    #[arg(long, value_name = "FILE")]
     pub waves: Option<PathBuf>,
     /// Run this many seeds, from --seed upwards
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=100_000))]
@@ -81,13 +81,6 @@ fn parse_units(text: &str) -> Result<Units, &'static str> {
         _ if text == "all" => Ok(Units::All),
         _ => Err("give a count of at least 1, or `all`"),
     }
-}
-
-fn parse_waves(text: &str) -> Result<PathBuf, &'static str> {
-    if text.ends_with(".fst") {
-        return Err("FST is not supported; name a .vcd file, which `vcd2fst` converts");
-    }
-    Ok(text.into())
 }
 
 impl SimOptions {

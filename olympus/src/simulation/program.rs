@@ -1,5 +1,6 @@
 //! `olympus sim --run`: the user's own program takes the place of the generated stimulus.
 
+use crate::report::watched;
 use std::ffi::OsStr;
 use std::io;
 use std::process::Command;
@@ -25,9 +26,12 @@ pub(super) fn run(request: &Request, program: &OsStr) -> Result<Report, Diagnost
     }
     let options = arguments.card_options();
     let (result, cores) = request.with_system(&built, |system| {
-        let result = system::run_program(system, &options, &mut command)
+        // The terminal is the program's while it runs, so progress is told only before and after.
+        let result = watched(request.listener, || system::compile(system, &options))
+            .and_then(|()| system::run_program(system, &options, &mut command))
             .map_err(|error| Diagnostic::error("cannot-simulate", error.to_string()))?;
-        let cores = olympus_sim::replay(system, &options, &result.records)?;
+        let cores =
+            watched(request.listener, || olympus_sim::replay(system, &options, &result.records))?;
         Ok((result, cores))
     })?;
     request.record_claims(&built, claims_held(&cores))?;

@@ -92,6 +92,21 @@ fn waves_show_the_unit_or_else_the_core_that_failed() {
 }
 
 #[test]
+fn waves_are_fst_if_their_name_says_so() {
+    let project = project(EDGE);
+    sim(&project, "write a3", "--waves core.fst").exits(1);
+    // Each block has a type, and a length that counts itself.
+    let (file, mut types) = (project.read_bytes("core.fst"), Vec::new());
+    let mut rest = &file[..];
+    while let [kind, block @ ..] = rest {
+        types.push(*kind);
+        rest = &block[u64::from_be_bytes(block[..8].try_into().unwrap()) as usize..];
+    }
+    let (header, changes, geometry, hierarchy) = (0, 8, 3, 6);
+    assert_eq!(types, [header, changes, geometry, hierarchy]);
+}
+
+#[test]
 fn a_missing_verilator_gets_the_command_that_installs_it() {
     let project = project(EDGE);
     let arguments = ["sim", "system.yaml", "--board=u50", "--set=s.script=0"];

@@ -5,6 +5,7 @@ mod command;
 mod data;
 mod monitors;
 mod profile;
+mod progress;
 mod review;
 mod scripted;
 mod sharing;

@@ -22,6 +22,7 @@ mod stream_faults;
 mod undefined;
 
 use std::path::Path;
+use verilator_sys::Waves;
 
 use olympus_ir::system::{CoreSpec, Interface};
 use olympus_ir::{Diagnostic, OutputFile};
@@ -102,8 +103,9 @@ impl<'a> BareCore<'a> {
         cache: &Path,
         file: &Path,
     ) -> Result<(), Diagnostic> {
-        let core = Self::of(kernel, &Design { waves: true, ..design(kernel) }, cache)
-            .map_err(|error| fault::stopped(kernel, None, &error))?;
+        let core =
+            Self::of(kernel, &Design { waves: Some(Waves::of(file)), ..design(kernel) }, cache)
+                .map_err(|error| fault::stopped(kernel, None, &error))?;
         let max_cycles = kernel.core.latency.get().saturating_mul(10).max(100_000);
         let _fault_is_in_the_waves =
             Bench::new(&core, max_cycles, Some(file))?.run(batch, 0..batch.jobs, &mut ());

@@ -16,6 +16,7 @@ mod simulator;
 mod testing;
 mod timeline;
 
+use crate::progress::{self, Stage};
 use std::{panic, thread};
 
 use olympus_host::runner::Runner;
@@ -33,7 +34,17 @@ pub fn run(
     batches: &[Batch],
 ) -> Result<Vec<BatchResult>, Error> {
     let (mut simulator, runner) = with_runner(system, || Simulator::new(system, options))?;
+    progress::begin(Stage::System, Some(planned_cycles(system, options, batches)));
     simulator.run(&runner, batches)
+}
+
+/// The kernels run one after another, each on its simulated units at their planned rates.
+fn planned_cycles(system: BuiltSystem, options: &Options, batches: &[Batch]) -> u64 {
+    let seconds = system.plan.kernels.iter().zip(batches).map(|(kernel, batch)| {
+        let units = options.units.of(kernel).into_iter();
+        batch.jobs as f64 / units.map(|at| kernel.units[at].jobs_per_second).sum::<f64>()
+    });
+    (seconds.sum::<f64>() * system.plan.clock_mhz * 1e6) as u64
 }
 
 /// Fills the cache with all that [`run`] needs, so that the caller can do other work meanwhile.

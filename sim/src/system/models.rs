@@ -1,6 +1,7 @@
 //! Verilates the units from the output folder, so that what is simulated is what is shipped.
 
 use std::path::{Path, PathBuf};
+use verilator_sys::Waves;
 
 use olympus_ir::OutputFile;
 use olympus_ir::plan::{Plan, SizedKernel};
@@ -20,7 +21,7 @@ pub fn compile(system: BuiltSystem, options: &Options) -> Result<(), Error> {
     } else if let Some(top) = &plan.top {
         harness::compile(system, top, options).map(drop)
     } else {
-        of_designs(system, options.waves.is_some()).map(drop)
+        of_designs(system, options.waves.map(Waves::of)).map(drop)
     }
 }
 
@@ -41,7 +42,7 @@ pub fn each_fpga<T, E>(
 }
 
 /// The model of each design of each kernel.
-pub fn of_designs(system: BuiltSystem, waves: bool) -> Result<Vec<Vec<Model>>, Error> {
+pub fn of_designs(system: BuiltSystem, waves: Option<Waves>) -> Result<Vec<Vec<Model>>, Error> {
     let rtl = system.folder.join("rtl");
     let shared = Design { waves, ..read_sources(&rtl, system.plan)? };
     let kernels = system.plan.kernels().map(|(kernel, plan)| {
@@ -62,7 +63,7 @@ pub fn of_shell_top(system: BuiltSystem, options: &Options) -> Result<Design, Er
         top: plan.tops().concat(),
         data_files: read_data(&rtl, &plan.system.kernels)?,
         flags: left_out.map(|seat| format!("-D{}", seat.omitting_macro())).collect(),
-        waves: options.waves.is_some(),
+        waves: options.waves.map(Waves::of),
         ..read_sources(&rtl, plan)?
     })
 }

@@ -3,7 +3,7 @@
 
 #include "verilated.h"
 #if VM_TRACE
-#include "verilated_vcd_c.h"
+#include SHIM_WAVES_HEADER
 #endif
 
 // After the headers, whose macros may have the names of ports.
@@ -17,7 +17,7 @@ struct ShimInstance {
     VerilatedContext context;
     std::unique_ptr<Vmodel> model;
 #if VM_TRACE
-    VerilatedVcdC waves;
+    SHIM_WAVES waves;
 #endif
 
     void enter() {

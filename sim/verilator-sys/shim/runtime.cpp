@@ -4,7 +4,7 @@
 #include "verilated.cpp"
 #include "verilated_threads.cpp"
 #if VM_TRACE
-#include "verilated_vcd_c.cpp"
+#include SHIM_WAVES_SOURCE
 #endif
 
 #include <stdexcept>

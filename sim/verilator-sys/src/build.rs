@@ -3,6 +3,7 @@
 //! The compiler is run directly. Verilator's makefiles refuse folders with spaces, rebuild the
 //! runtime for each model, and in conda's build name a compiler that is rarely installed.
 
+use crate::Waves;
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -25,7 +26,7 @@ pub const VERILATOR_FLAGS: &str = "--cc --prefix Vmodel --Mdir ../cpp -O3 --no-t
     --relative-includes -fno-dfg -Wno-fatal -Wno-lint -Wno-style";
 /// Hidden symbols keep the models in one process apart.
 pub const COMPILER_FLAGS: &str = "-std=gnu++17 -O1 -w -pipe -fPIC -fvisibility=hidden -faligned-new \
-    -DVM_COVERAGE=0 -DVM_SC=0 -DVM_TIMING=0 -DVM_TRACE_FST=0";
+    -DVM_COVERAGE=0 -DVM_SC=0 -DVM_TIMING=0";
 /// The runtime has thread-local objects, so the library must outlive every thread.
 const LINKER_FLAGS: &str =
     "-shared -pthread -latomic -Wl,--wrap=fopen,--wrap=fwrite,-z,defs,-z,nodelete";
@@ -49,16 +50,17 @@ pub fn model(design: &Design, cache: &Cache) -> Result<PathBuf, Error> {
         });
         let mut linker = Command::new(COMPILER);
         linker.args([model?, runtime?]).args(LINKER_FLAGS.split_whitespace());
+        linker.args(design.waves.iter().flat_map(|waves| waves.libraries(tools)));
         run_compiler(linker.arg("-o").arg(folder.join(LIBRARY)))?;
         File::read(&cpp, HEADER)?.write_below(folder)?;
         design.data_files.iter().try_for_each(|file| file.write_below(&folder.join(DATA_FOLDER)))
     })
 }
 
-fn runtime(tools: &Tools, waves: bool, cache: &Cache) -> Result<PathBuf, Error> {
+fn runtime(tools: &Tools, waves: Option<Waves>, cache: &Cache) -> Result<PathBuf, Error> {
     let key = (&tools.versions, waves, [HOOKS, RUNTIME, COMPILER_FLAGS]);
     let build = |folder: &Path| compile(tools, waves, folder, RUNTIME).map(|_| ());
-    Ok(cache.entry("runtime", &key, build)?.join("shim.o"))
+    Ok(cache.entry("runtime", &key, build).map_err(Waves::explain)?.join("shim.o"))
 }
 
 /// Runs Verilator in `scratch` and returns the folder of its C++.
@@ -72,7 +74,7 @@ fn verilate(design: &Design, scratch: &Path) -> Result<PathBuf, Error> {
     verilator
         .current_dir(&hdl)
         .args(VERILATOR_FLAGS.split_whitespace())
-        .args(design.waves.then_some("--trace"))
+        .args(design.waves.map(Waves::verilator_flag))
         .args(["--top-module", &design.top])
         .args(&design.flags)
         // Verilator 5.006 takes `./` for the root of the file system.
@@ -112,7 +114,12 @@ pub fn read_ports(folder: &Path) -> Result<Vec<ports::Declaration>, Error> {
 }
 
 /// Compiles one of the shim's files in `folder`, through `OBJCACHE` as Verilator's makefiles do.
-fn compile(tools: &Tools, waves: bool, folder: &Path, source: &str) -> Result<PathBuf, Error> {
+fn compile(
+    tools: &Tools,
+    waves: Option<Waves>,
+    folder: &Path,
+    source: &str,
+) -> Result<PathBuf, Error> {
     File::new("hooks.h", HOOKS).write_below(folder)?;
     File::new("shim.cpp", source).write_below(folder)?;
     let launcher = std::env::var_os("OBJCACHE").filter(|launcher| !launcher.is_empty());
@@ -121,7 +128,7 @@ fn compile(tools: &Tools, waves: bool, folder: &Path, source: &str) -> Result<Pa
         .args(launcher.map(|_| COMPILER))
         .current_dir(folder)
         .args(COMPILER_FLAGS.split_whitespace())
-        .args(["VM_TRACE", "VM_TRACE_VCD"].map(|name| format!("-D{name}={}", u8::from(waves))))
+        .args(Waves::compiler_flags(waves))
         .args([
             "-I".as_ref(),
             tools.include.as_path(),

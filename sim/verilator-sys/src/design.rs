@@ -1,5 +1,6 @@
 //! The input of a compilation, held by value so that its hash is all that matters.
 
+use crate::Waves;
 use std::io::ErrorKind;
 use std::path::{Component, Path};
 
@@ -48,8 +49,8 @@ pub struct Design {
     pub data_files: Vec<File>,
     /// More arguments for Verilator, such as `-GWIDTH=8`.
     pub flags: Vec<String>,
-    /// Whether instances can record waveforms. It makes the model slower to build.
-    pub waves: bool,
+    /// The format in which instances can record waveforms. It makes the model slower to build.
+    pub waves: Option<Waves>,
     /// Whether the registers of instances can be read and set.
     pub registers: bool,
 }

@@ -26,6 +26,7 @@ mod registers;
 mod reserved;
 mod seal;
 mod tools;
+mod waves;
 
 pub use build::{COMPILER_FLAGS, VERILATOR_FLAGS};
 pub use cache::Cache;
@@ -36,3 +37,5 @@ pub use model::instance::Instance;
 pub use ports::Port;
 pub use registers::Register;
 pub use tools::check_tools;
+
+pub use waves::Waves;

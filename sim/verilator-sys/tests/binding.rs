@@ -34,7 +34,7 @@ fn design() -> Design {
     Design {
         headers: vec![File::new("some headers/step.vh", "`define STEP 1\n")],
         data_files: vec![File::new("rom.dat", "10 11 12 13 14 15 16 17\n")],
-        waves: true,
+        waves: Some(verilator_sys::Waves::Vcd),
         ..Design::new("awkward", vec![File::new("my $core/awkward.v", AWKWARD)])
     }
 }

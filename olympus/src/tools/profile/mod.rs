@@ -2,6 +2,7 @@
 
 mod text;
 
+use crate::report::watched;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -67,7 +68,9 @@ impl Tool for ProfileArgs {
             let batches = batches(system, kernel, data, &seeds[..=usize::from(has_constants)])?;
             let open_roles = draft.open_roles(kernel);
             let max_cycles = self.max_cycles.unwrap_or(MAX_CYCLES);
-            let seen = profile(&cache.compile(kernel)?, &batches, &open_roles, max_cycles);
+            let seen = watched(listener, || {
+                cache.compile(kernel).map(|core| profile(&core, &batches, &open_roles, max_cycles))
+            })?;
             let Some(seen) = outcome.messages.recover(seen) else { continue };
             outcome.messages.0.extend(warnings(kernel, &seen, &open_roles));
             texts.push(text::graph_file(kernel, &seen));

@@ -97,6 +97,7 @@ impl Control {
 
     /// The rising edge that ends a cycle.
     pub fn clock(&self, core: &mut Instance) -> Result<(), Error> {
+        crate::progress::count_cycle();
         drive(core, self.clock, true);
         core.eval()
     }

@@ -4,6 +4,7 @@ use olympus_host::protocol::UnitId;
 use olympus_ir::Bits;
 use olympus_ir::plan::shell::{Seat, ShellTop};
 use olympus_ir::plan::{BusKind, Channel};
+use verilator_sys::Waves;
 use verilator_sys::{Instance, Model};
 
 use super::interrupt::Delivery;
@@ -24,7 +25,7 @@ impl Card {
     /// Each of the chosen units is a top of its own.
     fn of_units(system: BuiltSystem, options: &Options) -> Result<Self, Error> {
         let plan = system.plan;
-        let models = models::of_designs(system, options.waves.is_some())?;
+        let models = models::of_designs(system, options.waves.map(Waves::of))?;
         let mut card = Self::new(&plan.board.memories, plan.clock_mhz, options);
         for (number, seat) in options.units.seats(plan).iter().enumerate() {
             let model = &models[seat.kernel][seat.unit.design];

@@ -84,6 +84,7 @@ impl Card {
             }
         }
         self.now += 1;
+        crate::progress::count_cycle();
         Ok(())
     }
 

@@ -138,6 +138,7 @@ impl Cluster {
         }
         self.units.iter_mut().for_each(|unit| unit.follow(&self.nodes, now));
         self.now += 1;
+        crate::progress::count_cycle();
         Ok(())
     }
 

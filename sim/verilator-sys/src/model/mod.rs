@@ -80,7 +80,7 @@ impl Model {
         Instance::new(self, None)
     }
 
-    /// An instance that records a VCD file, a time step for each `eval`. It needs `Design::waves`.
+    /// An instance that records `file` as `Design::waves` says, with a time step for each `eval`.
     pub fn instance_with_waves(&self, file: &Path) -> Result<Instance, Error> {
         Instance::new(self, Some(file))
     }
