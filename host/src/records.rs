@@ -51,7 +51,7 @@ fn of_opening(mut rest: &[u8], kernels: &[&Interface]) -> Vec<Record> {
     records
 }
 
-/// `None` if an input is not known, as of a resident buffer that the host never wrote.
+/// `None` if an input is not known.
 fn record<'a>(
     kernel: &Interface,
     place: usize,

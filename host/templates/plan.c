@@ -106,6 +106,9 @@ static const olympus_kernel {{ prefix }}kernels[] = {
     .kernel_count = {{ system.kernels.len() }},
     .kernels = {{ prefix }}kernels,
     .node_count = {{ system.nodes }},
+{%- if system.has_one_memory %}
+    .has_one_memory = 1,
+{%- endif %}
 {%- if !system.links.is_empty() %}
     .link_count = {{ system.links.len() }},
     .links = (const olympus_link[]){

@@ -24,6 +24,14 @@ struct Batch {
 {%- for parameter in kernel.parameters %}
   olympus::{{ parameter.cpp_holder() }} {{ parameter.cpp_name() }};  // {{ parameter.summary() }}
 {%- endfor %}
+
+  std::vector<olympus_argument> arguments() const {
+    return {
+{%- for parameter in kernel.parameters %}
+        {{ parameter.cpp_name() }}.argument(),
+{%- endfor %}
+    };
+  }
 };
 
 }  // namespace {{ kernel.name }}_kernel
@@ -34,22 +42,19 @@ class Device : public olympus::Device {
       : olympus::Device(olympus_plan_of_{{ system.name }}, options) {}
 {% for kernel in system.kernels %}
   std::vector<olympus::UnitStatus> run(const {{ kernel.name }}_kernel::Batch &batch) {
-    return olympus::Device::run({{ kernel.name }}_kernel::index, batch.jobs, {
-  {%- for parameter in kernel.parameters %}
-        batch.{{ parameter.cpp_name() }}.argument(),
-  {%- endfor %}
-    });
+    return olympus::Device::run({{ kernel.name }}_kernel::index, batch.jobs, batch.arguments());
+  }
+
+  // The batch may be changed or dropped at once, but not the host memory that it refers to.
+  olympus::Call start(const {{ kernel.name }}_kernel::Batch &batch) {
+    return olympus::Device::start({{ kernel.name }}_kernel::index, batch.jobs, batch.arguments());
   }
   {%- if kernel.batches.is_some() %}
 
   // Of `settings`, only the constants and the scalars are read.
   olympus::Stream stream(const {{ kernel.name }}_kernel::Batch &settings,
                          const olympus::StreamOptions &options = {}) {
-    return {*this, {{ kernel.name }}_kernel::index, {
-    {%- for parameter in kernel.parameters %}
-        settings.{{ parameter.cpp_name() }}.argument(),
-    {%- endfor %}
-    }, options};
+    return {*this, {{ kernel.name }}_kernel::index, settings.arguments(), options};
   }
   {%- endif %}
 {% endfor -%}

@@ -30,6 +30,11 @@ class SimulatedMemory : public Memory {
   void read(std::uint64_t offset, void *host, std::uint64_t bytes) override {
     link_.read(port_, address_ + offset, host, bytes);
   }
+  bool copy_from(std::uint64_t offset, Memory &source, std::uint64_t source_offset,
+                 std::uint64_t bytes) override {
+    link_.copy(port_, address_ + offset, source.address() + source_offset, bytes);
+    return true;
+  }
 
  private:
   SimulatorLink &link_;

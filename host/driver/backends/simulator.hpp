@@ -59,6 +59,10 @@ class SimulatorLink {
   void read(Port port, std::uint64_t address, void *data, std::uint64_t bytes) {
     ask({Read, port, address, bytes}, nullptr, data, bytes);
   }
+  void copy(Port port, std::uint64_t address, std::uint64_t source, std::uint64_t bytes) {
+    const std::uint64_t from[] = {source, bytes};
+    ask({Copy, port, address, sizeof from}, from);
+  }
   void write_register(UnitId unit, std::uint32_t offset, std::uint32_t value) {
     ask({WriteRegister, {unit, 0}, offset, value});
   }
@@ -88,7 +92,8 @@ class SimulatorLink {
   static constexpr std::uint64_t version = 1;
 
   enum Operation : std::uint64_t {
-    Open, Allocate, Free, Write, Read, WriteRegister, ReadRegister, Wait, Send, Receive, Clock
+    Open, Allocate, Free, Write, Read, WriteRegister, ReadRegister, Wait, Send, Receive, Clock,
+    Copy
   };
   enum Outcome : std::uint64_t { Answered, Stalled, Failed };
 

@@ -50,14 +50,15 @@ typedef struct olympus_options {
 olympus_status olympus_open(const olympus_plan *plan, const olympus_options *options,
                             olympus_device **device);
 
-/* The card is let go once its resident buffers have been freed too. Accepts null. */
+/* Waits for all started calls, and prints any error of theirs that the program has not been told of.
+ * The card is let go once its resident buffers have been freed too. Accepts null. */
 void olympus_close(olympus_device *device);
 
-/* A buffer that stays on the device from one batch to the next. */
+/* Elements of one type that stay on the device. Any parameter of that type, of any kernel, may read
+ * or write them, if its batch has as many. */
 typedef struct olympus_resident olympus_resident;
 
-/* Makes room for one parameter in batches of exactly `jobs` jobs; a constant suits any batch.
- * Its contents are undefined until it is written, by the host or by a batch. */
+/* Makes one of zeros, with the type and the size that this parameter has in a batch of `jobs`. */
 olympus_status olympus_resident_create(olympus_device *device, uint32_t kernel, uint32_t parameter,
                                        uint64_t jobs, olympus_resident **resident);
 
@@ -65,7 +66,15 @@ olympus_status olympus_resident_create(olympus_device *device, uint32_t kernel, 
 olympus_status olympus_resident_write(olympus_resident *resident, const void *host, uint64_t bytes);
 olympus_status olympus_resident_read(olympus_resident *resident, void *host, uint64_t bytes);
 
-/* Accepts null. */
+/* What was copied so far for units that could not use the elements where they lay. */
+typedef struct olympus_moved {
+  uint64_t bytes_on_card;
+  uint64_t bytes_through_host;
+} olympus_moved;
+
+olympus_status olympus_resident_moved(olympus_resident *resident, olympus_moved *moved);
+
+/* Started calls keep it for as long as they need it. Accepts null. */
 void olympus_resident_free(olympus_resident *resident);
 
 /* The data of one parameter: host memory, or a resident buffer. A scalar that is left zeroed takes
@@ -103,6 +112,33 @@ typedef struct olympus_unit_status {
  * `arguments` has an entry for each parameter. `units` is null, or has one for each unit. */
 olympus_status olympus_run(olympus_device *device, uint32_t kernel, uint64_t jobs,
                            const olympus_argument *arguments, olympus_unit_status *units);
+
+/* A batch that runs while the program goes on. Calls, and copies to and from resident buffers, give
+ * the results that they would give one after another, in the order in which they were asked for. */
+typedef struct olympus_call olympus_call;
+
+typedef enum olympus_call_state {
+  OLYMPUS_CALL_RUNNING, /* or waiting for its turn */
+  OLYMPUS_CALL_SUCCEEDED,
+  OLYMPUS_CALL_FAILED
+} olympus_call_state;
+
+/* Like olympus_run, but returns once sizes and scalars are checked. `arguments` and the scalars are
+ * copied. Host buffers are not: keep them, and leave them alone, until the call has ended. */
+olympus_status olympus_start(olympus_device *device, uint32_t kernel, uint64_t jobs,
+                             const olympus_argument *arguments, olympus_call **call);
+
+olympus_call_state olympus_call_poll(olympus_call *call);
+
+/* Gives what olympus_run would have, any number of times, even after the device is closed. A call
+ * that needed the results of one that failed is not run, and has the same error. */
+olympus_status olympus_call_wait(olympus_call *call, olympus_unit_status *units);
+
+/* Waits for the call to end. Its error is left for olympus_wait. Accepts null. */
+void olympus_call_free(olympus_call *call);
+
+/* Waits for all started calls, and gives the first error that the program has not been told of. */
+olympus_status olympus_wait(olympus_device *device);
 
 /* The records of protected buffers that the card or the driver has rejected since the opening. */
 olympus_status olympus_rejected_records(olympus_device *device, uint64_t *count);

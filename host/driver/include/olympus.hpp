@@ -49,7 +49,7 @@ struct Parameter {
   std::uint64_t elements;  // in one job; in all for a constant
 };
 
-// A buffer that stays on the device. Device::allocate makes one.
+// Elements that stay on the device, for any parameter of their type. Device::allocate makes one.
 template <class T>
 class Resident {
  public:
@@ -74,6 +74,12 @@ class Resident {
     std::vector<T> data(size_);
     read(data.data(), data.size());
     return data;
+  }
+
+  olympus_moved moved() const {
+    olympus_moved moved{};
+    check(olympus_resident_moved(handle(), &moved));
+    return moved;
   }
 
  private:
@@ -136,6 +142,25 @@ class Scalar {
   std::optional<T> value_;
 };
 
+// A batch that runs while the program goes on. Destroying it waits, so declare it after its buffers.
+class [[nodiscard]] Call {
+ public:
+  Call(olympus_call *handle, std::uint32_t units) : handle_(handle, olympus_call_free), units_(units) {}
+
+  bool is_done() const { return olympus_call_poll(handle_.get()) != OLYMPUS_CALL_RUNNING; }
+
+  // Returns or throws as `run` would have.
+  std::vector<UnitStatus> wait() const {
+    std::vector<UnitStatus> units(units_);
+    check(olympus_call_wait(handle_.get(), units.data()));
+    return units;
+  }
+
+ private:
+  std::unique_ptr<olympus_call, void (*)(olympus_call *)> handle_;
+  std::uint32_t units_;
+};
+
 class Device {
  public:
   explicit Device(const olympus_plan &plan, const Options &options = {}) : plan_(&plan) {
@@ -147,7 +172,7 @@ class Device {
   const olympus_plan &plan() const { return *plan_; }
   olympus_device *handle() const { return handle_.get(); }
 
-  // Room on the device for `parameter` in batches of `jobs` jobs. A constant suits any batch.
+  // Zeros, as many as `parameter` has in a batch of `jobs` jobs.
   template <class T>
   Resident<T> allocate(Parameter<T> parameter, std::uint64_t jobs = 1) {
     olympus_resident *resident = nullptr;
@@ -159,6 +184,9 @@ class Device {
   void set_transfer(std::uint32_t kernel, Transfer transfer) {
     check(olympus_set_transfer(handle(), kernel, transfer));
   }
+
+  // Waits for all started calls, and throws the first error that has not been thrown yet.
+  void wait() { check(olympus_wait(handle())); }
 
   std::uint64_t rejected_records() const {
     std::uint64_t count = 0;
@@ -172,6 +200,12 @@ class Device {
     std::vector<UnitStatus> units(plan_->kernels[kernel].unit_count);
     check(olympus_run(handle(), kernel, jobs, arguments.data(), units.data()));
     return units;
+  }
+
+  Call start(std::uint32_t kernel, std::uint64_t jobs, const std::vector<olympus_argument> &arguments) {
+    olympus_call *call = nullptr;
+    check(olympus_start(handle(), kernel, jobs, arguments.data(), &call));
+    return {call, plan_->kernels[kernel].unit_count};
   }
 
  private:

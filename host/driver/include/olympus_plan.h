@@ -139,6 +139,7 @@ typedef struct olympus_plan {
   /* The plans of several cards in one host. A unit on one of them uses the banks of that plan. */
   uint32_t card_count;
   const struct olympus_plan *const *cards;
+  int has_one_memory; /* its banks are only ports into the memory of the host */
 } olympus_plan;
 
 #endif

@@ -1,9 +1,12 @@
 // The C interface. No exception gets past this file.
 
 #include <algorithm>
+#include <cstdio>
+#include <utility>
 
-#include "batch.hpp"
+#include "call.hpp"
 #include "parts.hpp"
+#include "resident.hpp"
 
 namespace detail = olympus::detail;
 
@@ -16,15 +19,11 @@ olympus_status guarded(Action action) {
   try {
     action();
     return OLYMPUS_OK;
-  } catch (const detail::Failure &failure) {
+  } catch (const std::exception &) {
+    const detail::Failure failure = detail::current_failure();
+    failure.hear();
     last_error = failure.what();
     return failure.status;
-  } catch (const std::bad_alloc &) {
-    last_error = "out of memory";
-    return OLYMPUS_OUT_OF_MEMORY;
-  } catch (const std::exception &error) {
-    last_error = error.what();
-    return OLYMPUS_DEVICE_ERROR;
   }
 }
 
@@ -32,6 +31,12 @@ template <class T>
 T &required(T *pointer, const char *name) {
   if (pointer == nullptr) detail::fail(OLYMPUS_BAD_ARGUMENT, detail::quoted(name) + " is null");
   return *pointer;
+}
+
+detail::Kernel &kernel_for(olympus_device *device, uint32_t index, const olympus_argument *arguments) {
+  detail::Kernel &kernel = required(device, "device").device->kernel(index);
+  if (kernel.description.parameter_count != 0) required(arguments, "arguments");
+  return kernel;
 }
 
 }  // namespace
@@ -47,13 +52,24 @@ olympus_status olympus_open(const olympus_plan *plan, const olympus_options *opt
   });
 }
 
-void olympus_close(olympus_device *device) { delete device; }
+void olympus_close(olympus_device *device) {
+  if (device == nullptr) return;
+  guarded([&] {
+    for (const detail::Failure &failure : device->device->schedule.drain()) {
+      std::fprintf(stderr, "olympus: nothing waited for this error: %s\n", failure.what());
+    }
+  });
+  delete device;
+}
 
 olympus_status olympus_resident_create(olympus_device *device, uint32_t kernel, uint32_t parameter,
                                        uint64_t jobs, olympus_resident **resident) {
   return guarded([&] {
     required(resident, "resident") = nullptr;
-    *resident = new olympus_resident(required(device, "device").device, kernel, parameter, jobs);
+    const auto made =
+        std::make_shared<olympus_resident>(required(device, "device").device, kernel, parameter, jobs);
+    made->handle = made;
+    *resident = made.get();
   });
 }
 
@@ -66,25 +82,66 @@ olympus_status olympus_resident_read(olympus_resident *resident, void *host, uin
   return guarded([&] { required(resident, "resident").read(host, bytes); });
 }
 
-void olympus_resident_free(olympus_resident *resident) { delete resident; }
+olympus_status olympus_resident_moved(olympus_resident *resident, olympus_moved *moved) {
+  return guarded([&] { required(moved, "moved") = required(resident, "resident").moved(); });
+}
+
+void olympus_resident_free(olympus_resident *resident) {
+  if (resident != nullptr) std::exchange(resident->handle, nullptr);
+}
 
 olympus_status olympus_set_transfer(olympus_device *device, uint32_t kernel,
                                     olympus_transfer transfer) {
   return guarded([&] {
-    detail::Kernel &chosen = required(device, "device").device->kernel(kernel);
-    const auto turn = chosen.acquire();
-    for (detail::Unit &unit : chosen.units) unit.set_transfer(transfer);
+    detail::Device &opened = *required(device, "device").device;
+    detail::Kernel &chosen = opened.kernel(kernel);
+    opened.schedule.run({detail::Use::of(chosen, true)}, [&] {
+      const auto turn = chosen.acquire();
+      for (detail::Unit &unit : chosen.units) unit.set_transfer(transfer);
+    });
   });
 }
 
 olympus_status olympus_run(olympus_device *device, uint32_t kernel, uint64_t jobs,
                            const olympus_argument *arguments, olympus_unit_status *units) {
   return guarded([&] {
-    detail::Device &opened = *required(device, "device").device;
-    const detail::Batch batch{opened.kernel(kernel), jobs, arguments, opened.piece_bytes()};
-    if (batch.parameter_count() != 0) required(arguments, "arguments");
-    const std::vector<olympus_unit_status> statuses = batch.run();
+    detail::Kernel &chosen = kernel_for(device, kernel, arguments);
+    const auto statuses = detail::run_batch(*device->device, chosen, jobs, arguments);
     if (units != nullptr) std::copy(statuses.begin(), statuses.end(), units);
+  });
+}
+
+olympus_status olympus_start(olympus_device *device, uint32_t kernel, uint64_t jobs,
+                             const olympus_argument *arguments, olympus_call **call) {
+  return guarded([&] {
+    required(call, "call") = nullptr;
+    detail::Kernel &chosen = kernel_for(device, kernel, arguments);
+    *call = detail::start_batch(*device->device, chosen, jobs, arguments).release();
+  });
+}
+
+olympus_call_state olympus_call_poll(olympus_call *call) {
+  return call != nullptr ? call->outcome->state() : OLYMPUS_CALL_FAILED;
+}
+
+olympus_status olympus_call_wait(olympus_call *call, olympus_unit_status *units) {
+  return guarded([&] {
+    if (const detail::Failure *failure = required(call, "call").outcome->wait()) throw *failure;
+    if (units != nullptr) std::copy(call->units.begin(), call->units.end(), units);
+  });
+}
+
+void olympus_call_free(olympus_call *call) {
+  if (call == nullptr) return;
+  call->outcome->wait();
+  call->outcome->is_dropped = true;
+  delete call;
+}
+
+olympus_status olympus_wait(olympus_device *device) {
+  return guarded([&] {
+    const std::vector<detail::Failure> unheard = required(device, "device").device->schedule.drain();
+    if (!unheard.empty()) throw unheard.front();
   });
 }
 
@@ -106,7 +163,9 @@ olympus_status olympus_stream_open(olympus_device *device, uint32_t kernel,
       detail::fail(OLYMPUS_BAD_ARGUMENT,
                    detail::quoted(pipeline.name) + " is no pipeline that takes batches");
     }
-    *stream = detail::part(detail::open_stream)(opened, kernel, settings, chosen).release();
+    opened->schedule.run({detail::Use::of(opened->kernel(kernel), true)}, [&] {
+      *stream = detail::part(detail::open_stream)(opened, kernel, settings, chosen).release();
+    });
   });
 }
 

@@ -2,7 +2,8 @@
 //
 // A back end is one file in backends/ that defines open_card. It reports errors with fail(), or
 // with any std::exception, which counts as a device error. Units of different kernels may be used
-// from different threads at once. Memory is freed before its unit, and units before the Backend.
+// from different threads at once, and memory may be allocated, copied and freed on any thread while
+// a unit runs. Memory is freed before its unit, and units before the Backend.
 
 #pragma once
 
@@ -24,6 +25,12 @@ class Memory {
   virtual std::uint64_t address() const = 0;
   virtual void write(std::uint64_t offset, const void *host, std::uint64_t bytes) = 0;
   virtual void read(std::uint64_t offset, void *host, std::uint64_t bytes) = 0;
+
+  // Has the card copy from another of its allocations, in any bank. False if the platform cannot.
+  virtual bool copy_from(std::uint64_t /*offset*/, Memory & /*source*/,
+                         std::uint64_t /*source_offset*/, std::uint64_t /*bytes*/) {
+    return false;
+  }
 };
 
 // One argument of a run: a place in memory, or else a value.

@@ -7,6 +7,7 @@
 
 #include "counted.hpp"
 #include "packing.hpp"
+#include "resident.hpp"
 #include "values.hpp"
 
 namespace olympus::detail {
@@ -15,14 +16,12 @@ namespace {
 // One unit's progress through its share.
 class Lane {
  public:
-  // `arguments` has the scalars' values. This adds the resident buffers and copies the constants.
+  // `arguments` has the scalars' values and the resident buffers. This copies the other constants.
   Lane(const Batch &batch, std::size_t unit, Share share, std::vector<Argument> arguments)
       : batch_(batch), unit_(batch.kernel.units[unit]), share_(share), fixed_(std::move(arguments)) {
     for (std::uint32_t at = 0; at < batch.parameter_count(); ++at) {
       const olympus_argument &given = batch.arguments[at];
-      if (given.resident != nullptr) {
-        fixed_[at].memory = given.resident->memory_of(unit);
-      } else if (batch.parameter(at).role == OLYMPUS_CONST) {
+      if (given.resident == nullptr && batch.parameter(at).role == OLYMPUS_CONST) {
         fixed_[at].memory = unit_.allocate(at, given.bytes);
         fixed_[at].memory->write(0, given.host, given.bytes);
       }
@@ -117,7 +116,7 @@ class Lane {
     std::vector<Argument> arguments = slot_of(piece);
     for (std::uint32_t at = 0; at < batch_.parameter_count(); ++at) {
       if (batch_.is_staged(at) || !repeats_each_job(batch_.parameter(at))) continue;
-      arguments[at].memory_offset = piece * pieces_.jobs_each * card_job_bytes(batch_.parameter(at));
+      arguments[at].memory_offset += piece * pieces_.jobs_each * card_job_bytes(batch_.parameter(at));
     }
     unit_.start(static_cast<std::uint32_t>(jobs_of(piece)), std::move(arguments));
   }
@@ -135,7 +134,7 @@ class Lane {
   std::uint32_t suspects_ = 0;
 };
 
-// One argument for each parameter, with the scalars filled in and the buffers checked.
+// One argument for each parameter, with the scalars filled in and the sizes of buffers checked.
 std::vector<Argument> checked_arguments(const Batch &batch) {
   std::vector<Argument> arguments;
   for (std::uint32_t at = 0; at < batch.parameter_count(); ++at) {
@@ -143,15 +142,22 @@ std::vector<Argument> checked_arguments(const Batch &batch) {
     const olympus_argument &given = batch.arguments[at];
     arguments.push_back({parameter.argument, parameter.offset, nullptr, 0, {}});
     if (given.resident != nullptr) {
-      given.resident->check_use(batch.kernel, at, batch.jobs);
+      given.resident->check_use(batch, at);
     } else if (parameter.role == OLYMPUS_SCALAR) {
       arguments.back().value = scalar_words(parameter, given, batch.jobs);
     } else {
       check_size(parameter, batch.jobs, given.host, given.bytes);
-      check_range(parameter, given.host, given.bytes);
     }
   }
   return arguments;
+}
+
+void check_contents(const Batch &batch) {
+  for (std::uint32_t at = 0; at < batch.parameter_count(); ++at) {
+    const olympus_argument &given = batch.arguments[at];
+    if (given.resident != nullptr || batch.parameter(at).role == OLYMPUS_SCALAR) continue;
+    check_range(batch.parameter(at), given.host, given.bytes);
+  }
 }
 
 // Comes before the run, which overwrites `inout` buffers.
@@ -159,10 +165,8 @@ void record_inputs(const Batch &batch, const std::vector<Argument> &checked) {
   const Kernel &kernel = batch.kernel;
   for (std::uint32_t at = 0; at < batch.parameter_count(); ++at) {
     const olympus_argument &given = batch.arguments[at];
-    if (given.resident != nullptr) {
-      const std::vector<char> &written = given.resident->recorded();
-      kernel.recorder.input(kernel.index, at, written.data(), written.size());
-    } else if (batch.parameter(at).role == OLYMPUS_SCALAR) {
+    if (given.resident != nullptr) continue;
+    if (batch.parameter(at).role == OLYMPUS_SCALAR) {
       kernel.recorder.scalar(kernel.index, at, checked[at].value);
     } else if (is_loaded(batch.parameter(at))) {
       kernel.recorder.input(kernel.index, at, given.host, given.bytes);
@@ -211,16 +215,23 @@ bool Batch::is_staged(std::uint32_t at) const {
   return repeats_each_job(parameter(at)) && arguments[at].resident == nullptr;
 }
 
+void Batch::check() const { checked_arguments(*this); }
+
 std::vector<olympus_unit_status> Batch::run() const {
-  const std::vector<Argument> checked = checked_arguments(*this);
+  std::vector<Argument> checked = checked_arguments(*this);
+  check_contents(*this);
+  Bindings residents(*this);
   const auto turn = kernel.acquire();
   record_inputs(*this, checked);
   const std::vector<Share> shares = kernel.split(jobs);
   std::deque<Lane> lanes;
   for (std::size_t unit = 0; unit < shares.size(); ++unit) {
-    if (shares[unit].jobs != 0) lanes.emplace_back(*this, unit, shares[unit], checked);
+    if (shares[unit].jobs == 0) continue;
+    residents.point(kernel.units[unit], checked);
+    lanes.emplace_back(*this, unit, shares[unit], checked);
   }
   run_lanes(lanes);
+  residents.commit();
   report_suspects(kernel.description, lanes);
   kernel.recorder.ran(kernel.index, jobs);
 

@@ -21,6 +21,9 @@ struct Batch {
   // Whether this parameter's jobs pass through device memory that is borrowed for the batch.
   bool is_staged(std::uint32_t at) const;
 
+  // Refuses wrong sizes, types and scalars, without a look at the contents of any buffer.
+  void check() const;
+
   // Returns a status for each unit in the plan.
   std::vector<olympus_unit_status> run() const;
 };

@@ -29,6 +29,7 @@ Card::Card(const olympus_plan &plan, std::unique_ptr<Backend> opened)
     : plan(plan), backend(std::move(opened)), banks(plan.bank_count) {
   for (std::uint32_t at = 0; at < plan.bank_count; ++at) {
     banks[at].name = plan.banks[at].name;
+    banks[at].card = &plan;
     banks[at].free_bytes = backend ? backend->usable_bytes(plan.banks[at]) : plan.banks[at].bytes;
   }
 }

@@ -1,4 +1,4 @@
-// An open device: its kernels, their units, and the buffers that stay on it.
+// An open device: its kernels and their units.
 
 #pragma once
 
@@ -7,6 +7,7 @@
 
 #include "cards.hpp"
 #include "recorder.hpp"
+#include "schedule.hpp"
 
 namespace olympus::detail {
 
@@ -43,6 +44,10 @@ class Device {
   Kernel &kernel(std::uint32_t index);
   std::uint64_t piece_bytes() const { return piece_bytes_; }
   std::uint64_t rejected_records() const;
+  bool owns(const Kernel &kernel) const { return &kernel.recorder == &recorder_; }
+
+  // Closing the handle drains it, so its threads are idle long before they are joined.
+  Schedule schedule;
 
  private:
   std::uint64_t piece_bytes_;
@@ -51,55 +56,11 @@ class Device {
   std::deque<Kernel> kernels_;
 };
 
-// One parameter's data, spread over the units as a batch of `jobs` is.
-class Resident {
- public:
-  Resident(std::shared_ptr<Device> device, std::uint32_t kernel, std::uint32_t parameter,
-           std::uint64_t jobs);
-
-  void write(const void *host, std::uint64_t bytes);
-  void read(void *host, std::uint64_t bytes);
-
-  // Refuses a use that it was not made for.
-  void check_use(const Kernel &kernel, std::uint32_t parameter, std::uint64_t jobs) const;
-
-  // By the unit's place in Kernel::units. Null if that unit has no job.
-  const std::shared_ptr<Memory> &memory_of(std::size_t unit) const;
-
-  // What the host last wrote, if the recorder is on.
-  const std::vector<char> &recorded() const { return recorded_; }
-
- private:
-  struct Part {
-    std::shared_ptr<Memory> memory;
-    std::uint64_t host_offset;
-    std::uint64_t bytes;
-    // Nothing has been written, so the memory holds what its last owner left, in any program.
-    mutable bool is_blank = true;
-  };
-
-  std::uint64_t room_for(std::uint64_t bytes) const;
-  void zero_if_blank(const Part &part) const;
-
-  const olympus_parameter &description() const;
-
-  std::shared_ptr<Device> device_;
-  Kernel &kernel_;
-  std::uint32_t parameter_;
-  std::uint64_t jobs_;
-  std::vector<Part> parts_;
-  std::vector<char> recorded_;
-};
-
 }  // namespace olympus::detail
 
 // The handles of the C interface.
 struct olympus_device {
   std::shared_ptr<olympus::detail::Device> device;
-};
-
-struct olympus_resident : olympus::detail::Resident {
-  using Resident::Resident;
 };
 
 struct olympus_stream {

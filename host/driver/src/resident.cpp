@@ -1,93 +1,140 @@
-#include "device.hpp"
-#include "packing.hpp"
+#include "resident.hpp"
+
 #include "values.hpp"
 
 namespace olympus::detail {
+namespace {
+
+const olympus_parameter &buffer_of(const Kernel &kernel, std::uint32_t index) {
+  refuse_if_never_resident(kernel.description, index);
+  return kernel.description.parameters[index];
+}
+
+std::string type_name(const olympus_parameter &parameter) {
+  const char *const kinds[] = {"uint", "int", "float"};
+  return kinds[parameter.type] + std::to_string(parameter.width);
+}
+
+bool is_secret(const olympus_parameter &parameter) {
+  return parameter.protection == OLYMPUS_CONFIDENTIAL;
+}
+
+// Why the elements of `from` may not go to `to`, or null.
+const char *misfit(const olympus_parameter &from, const olympus_parameter &to) {
+  if (from.type != to.type || from.element_bytes != to.element_bytes) return "the types differ";
+  if (from.width > to.width) return "high bits would be lost";
+  if (is_secret(from) && !is_secret(to)) return "confidential data would lose its protection";
+  return nullptr;
+}
+
+}  // namespace
+
+void refuse_if_never_resident(const olympus_kernel &kernel, std::uint32_t index) {
+  if (index >= kernel.parameter_count || kernel.parameters[index].role == OLYMPUS_SCALAR) {
+    fail(OLYMPUS_BAD_ARGUMENT,
+         "parameter " + std::to_string(index) + " of " + quoted(kernel.name) + " is not a buffer");
+  }
+  const olympus_parameter &parameter = kernel.parameters[index];
+  const bool holds_lengths = index > 0 && kernel.parameters[index - 1].counted;
+  if (parameter.role == OLYMPUS_OUT && (parameter.counted || holds_lengths)) {
+    fail(OLYMPUS_BAD_ARGUMENT,
+         quoted(parameter.name) + " belongs to a stream of varying length, and cannot be resident");
+  }
+}
 
 Resident::Resident(std::shared_ptr<Device> device, std::uint32_t kernel, std::uint32_t parameter,
                    std::uint64_t jobs)
     : device_(std::move(device)),
-      kernel_(device_->kernel(kernel)),
-      parameter_(parameter),
-      jobs_(jobs) {
-  if (parameter >= kernel_.description.parameter_count || description().role == OLYMPUS_SCALAR) {
-    fail(OLYMPUS_BAD_ARGUMENT, "parameter " + std::to_string(parameter) + " of " +
-                                   quoted(kernel_.description.name) + " is not a buffer");
+      type_(buffer_of(device_->kernel(kernel), parameter)),
+      jobs_(jobs),
+      elements_(batch_bytes(type_, jobs) / type_.element_bytes),
+      placement_(type_.element_bytes) {
+  Kernel &first_user = device_->kernel(kernel);
+  home_ = needs_of(first_user, parameter, type_, repeats_each_job(type_) ? jobs : every_unit);
+  placement_.empty(home_);
+}
+
+void Resident::check_use(const Batch &batch, std::uint32_t at) const {
+  refuse_if_never_resident(batch.kernel.description, at);
+  const olympus_parameter &parameter = batch.parameter(at);
+  const std::string given = "the resident buffer given for " + quoted(parameter.name);
+  if (!device_->owns(batch.kernel)) fail(OLYMPUS_BAD_ARGUMENT, given + " belongs to another device");
+
+  const char *reason = is_loaded(parameter) ? misfit(type_, parameter) : nullptr;
+  if (reason == nullptr && is_stored(parameter)) reason = misfit(parameter, type_);
+  if (reason != nullptr) {
+    fail(OLYMPUS_BAD_ARGUMENT, given + " (" + type_name(parameter) + ") was made for " +
+                                   quoted(type_.name) + " (" + type_name(type_) + "): " + reason);
   }
-  const bool holds_lengths = parameter > 0 && kernel_.description.parameters[parameter - 1].counted;
-  if (description().role == OLYMPUS_OUT && (description().counted || holds_lengths)) {
-    fail(OLYMPUS_BAD_ARGUMENT, quoted(description().name) +
-                                   " belongs to a stream of varying length, and cannot be resident");
+
+  const std::uint64_t wanted = batch_bytes(parameter, batch.jobs) / parameter.element_bytes;
+  if (wanted != elements_) {
+    fail(OLYMPUS_BAD_ARGUMENT, given + " holds " + std::to_string(elements_) +
+                                   " elements, but the batch needs " + std::to_string(wanted));
   }
-  const auto turn = kernel_.acquire();
-  const std::vector<Share> shares = kernel_.split(jobs);
-  for (std::size_t unit = 0; unit < shares.size(); ++unit) {
-    const std::uint64_t bytes = batch_bytes(description(), shares[unit].jobs);
-    const std::uint64_t offset =
-        repeats_each_job(description()) ? batch_bytes(description(), shares[unit].first) : 0;
-    parts_.push_back({nullptr, offset, bytes});
-    if (bytes != 0) parts_.back().memory = kernel_.units[unit].allocate(parameter, room_for(bytes));
+  for (std::uint32_t other = 0; other < at && is_stored(parameter); ++other) {
+    if (batch.arguments[other].resident != this || !is_stored(batch.parameter(other))) continue;
+    fail(OLYMPUS_BAD_ARGUMENT, given + " is the output " + quoted(batch.parameter(other).name) + " too");
   }
-}
-
-const olympus_parameter &Resident::description() const {
-  return kernel_.description.parameters[parameter_];
-}
-
-std::uint64_t Resident::room_for(std::uint64_t bytes) const {
-  return bytes / job_bytes(description()) * card_job_bytes(description());
-}
-
-void Resident::zero_if_blank(const Part &part) const {
-  if (part.is_blank && part.memory) write_zeros(*part.memory, 0, room_for(part.bytes));
-  part.is_blank = false;
-}
-
-const std::shared_ptr<Memory> &Resident::memory_of(std::size_t unit) const {
-  if (is_loaded(description())) zero_if_blank(parts_[unit]);
-  parts_[unit].is_blank = false;
-  return parts_[unit].memory;
 }
 
 void Resident::write(const void *host, std::uint64_t bytes) {
-  check_size(description(), jobs_, host, bytes);
-  check_range(description(), host, bytes);
-  const auto turn = kernel_.acquire();
-  if (kernel_.recorder.is_on()) {
-    recorded_.assign(static_cast<const char *>(host), static_cast<const char *>(host) + bytes);
-  }
-  for (const Part &part : parts_) {
-    if (!part.memory) continue;
-    const char *start = static_cast<const char *>(host) + part.host_offset;
-    write_jobs(description(), *part.memory, start, part.bytes);
-    part.is_blank = false;
-  }
+  check_size(type_, jobs_, host, bytes);
+  device_->schedule.run({Use::of(*this, true), Use::of_host(host, bytes, true, false)}, [&] {
+    check_range(type_, host, bytes);
+    const std::lock_guard<std::mutex> lock(turn_);
+    settle();
+    const Rooms rooms = placement_.empty(home_);
+    placement_.forget_copies();
+    for (std::size_t at = 0; at < home_.size(); ++at) {
+      // Units may share one room for a constant.
+      if (at > 0 && rooms[at] == rooms[at - 1] && home_[at].first == home_[at - 1].first) continue;
+      rooms[at]->write(home_[at], static_cast<const char *>(host) + home_[at].first * type_.element_bytes);
+    }
+    written(home_, rooms);
+  });
 }
 
 void Resident::read(void *host, std::uint64_t bytes) {
-  check_size(description(), jobs_, host, bytes);
-  const auto turn = kernel_.acquire();
-  for (const Part &part : parts_) {
-    if (!part.memory) continue;
-    zero_if_blank(part);
-    read_jobs(description(), *part.memory, static_cast<char *>(host) + part.host_offset, part.bytes);
-    if (!repeats_each_job(description())) return;
-  }
+  check_size(type_, jobs_, host, bytes);
+  device_->schedule.run({Use::of(*this, false), Use::of_host(host, bytes, false, true)}, [&] {
+    const std::lock_guard<std::mutex> lock(turn_);
+    if (spoilt_) throw *spoilt_;
+    settle();
+    placement_.read(0, elements_, static_cast<char *>(host));
+  });
 }
 
-void Resident::check_use(const Kernel &kernel, std::uint32_t parameter, std::uint64_t jobs) const {
-  const std::string given =
-      "the resident buffer given for " + quoted(kernel.description.parameters[parameter].name);
-  if (&kernel != &kernel_) {
-    fail(OLYMPUS_BAD_ARGUMENT, given + " belongs to another kernel or device");
+olympus_moved Resident::moved() {
+  olympus_moved moved{};
+  device_->schedule.run({Use::of(*this, true)}, [&] { moved = placement_.moved(); });
+  return moved;
+}
+
+void Resident::spoil(const Failure &failure) {
+  const std::lock_guard<std::mutex> lock(turn_);
+  spoilt_ = failure;
+}
+
+void Resident::settle() {
+  if (unsettled_ != nullptr) unsettled_->acquire();
+  unsettled_ = nullptr;
+}
+
+const std::vector<char> &Resident::contents() {
+  if (!known_) {
+    std::vector<char> host(elements_ * type_.element_bytes);
+    placement_.read(0, elements_, host.data());
+    known_ = std::move(host);
   }
-  if (parameter != parameter_) {
-    fail(OLYMPUS_BAD_ARGUMENT, given + " was made for " + quoted(description().name));
-  }
-  if (repeats_each_job(description()) && jobs != jobs_) {
-    fail(OLYMPUS_BAD_ARGUMENT, given + " holds " + std::to_string(jobs_) +
-                                   " jobs, but the batch has " + std::to_string(jobs));
-  }
+  return *known_;
+}
+
+void Resident::written(const std::vector<Need> &needs, const Rooms &rooms) {
+  placement_.written(needs, rooms);
+  known_.reset();
+  unsettled_ = nullptr;
+  if (!needs.empty() && needs.back().end() == elements_) spoilt_.reset();
 }
 
 }  // namespace olympus::detail

@@ -14,6 +14,8 @@ constexpr std::uint64_t page_bytes = 4096;
 
 struct Bank {
   const char *name = nullptr;
+  // The plan of the card that it is on.
+  const olympus_plan *card = nullptr;
   std::atomic<std::uint64_t> free_bytes{0};
 };
 
@@ -34,6 +36,7 @@ class Unit {
   ~Unit();
 
   const olympus_unit &description() const { return description_; }
+  const olympus_kernel &kernel() const { return kernel_; }
   const olympus_master &master_of(std::uint32_t parameter) const;
   Bank &bank_of(std::uint32_t parameter) const { return banks_[master_of(parameter).bank]; }
 

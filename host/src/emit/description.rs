@@ -21,6 +21,8 @@ pub struct SystemDescription<'a> {
     pub cards: Vec<SystemDescription<'a>>,
     /// The channels that some unit uses.
     pub banks: Vec<Bank>,
+    /// They are only ports into the memory of the host.
+    pub has_one_memory: bool,
     pub kernels: Vec<KernelDescription<'a>>,
 }
 
@@ -98,6 +100,7 @@ impl<'a> SystemDescription<'a> {
             plan_id: plan.id,
             clock_mhz: plan.clock_mhz,
             banks: channels.iter().map(bank).collect(),
+            has_one_memory: plan.top.is_some() && !plan.board.shell.is_networked,
             kernels: (plan.kernels())
                 .map(|(kernel, planned)| KernelDescription::new(kernel, planned, &channels))
                 .collect(),

@@ -13,9 +13,9 @@ const KEYWORDS: &str = "False None True and as assert async await break class co
     return try while with yield";
 
 /// What the package's annotations and method bodies refer to.
-const GLOBALS: &str = "ArrayLike NDArray Resident float int np property self";
-const DEVICE_MEMBERS: &str =
-    "allocate close is_stateful kernels parameters rejected_records run set_transfer stream upload";
+const GLOBALS: &str = "ArrayLike Call NDArray Resident float int np property self";
+const DEVICE_MEMBERS: &str = "allocate close is_stateful kernels parameters rejected_records run \
+    set_transfer start stream upload wait";
 const BATCH_NAMES: &str = "jobs outputs units";
 
 pub fn files(system: &SystemDescription) -> Vec<OutputFile> {
@@ -23,7 +23,10 @@ pub fn files(system: &SystemDescription) -> Vec<OutputFile> {
     let methods = python_names(&names, DEVICE_MEMBERS);
     let results: Vec<_> = methods.iter().map(|method| camel_case(method) + "Result").collect();
     let results = python_names(&results.iter().map(String::as_str).collect::<Vec<_>>(), "");
-    let kernels = (system.kernels.iter().zip(methods).zip(results))
+    let starters: Vec<_> = names.iter().map(|name| format!("start_{name}")).collect();
+    let starters: Vec<_> = starters.iter().map(String::as_str).collect();
+    let starters = python_names(&starters, &methods.join(" "));
+    let kernels = (system.kernels.iter().zip(methods.into_iter().zip(starters)).zip(results))
         .map(|((kernel, method), result)| PythonKernel::new(kernel, method, result))
         .collect();
     let runtime = embedded("python/")
@@ -44,17 +47,28 @@ struct Package<'a> {
 struct PythonKernel<'a> {
     name: &'a str,
     method: String,
+    /// The method that does not wait.
+    starter: String,
     /// The class of its results.
     result: String,
     parameters: Vec<(String, &'a Parameter)>,
 }
 
 impl<'a> PythonKernel<'a> {
-    fn new(kernel: &'a KernelDescription, method: String, result: String) -> Self {
+    fn new(
+        kernel: &'a KernelDescription,
+        (method, starter): (String, String),
+        result: String,
+    ) -> Self {
         let names: Vec<&str> = kernel.parameters.iter().map(|it| it.name.as_str()).collect();
         let names = python_names(&names, &format!("{BATCH_NAMES} {result}"));
         let parameters = names.into_iter().zip(&kernel.parameters).collect();
-        Self { name: kernel.name, method, result, parameters }
+        Self { name: kernel.name, method, starter, result, parameters }
+    }
+
+    /// Each beside whether it only starts the batch.
+    fn methods(&self) -> [(&str, bool); 2] {
+        [(&self.method, false), (&self.starter, true)]
     }
 }
 

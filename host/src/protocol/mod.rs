@@ -52,6 +52,8 @@ pub enum Request {
     Write { port: Port, address: u64, data: Vec<u8> },
     /// Copies out of an allocation, from any place in it. Answered with [`Reply::Data`].
     Read { port: Port, address: u64, bytes: u64 },
+    /// Copies into an allocation from one on any channel. Answered with [`Reply::Done`].
+    Copy { port: Port, address: u64, source: u64, bytes: u64 },
     /// Answered with [`Reply::Done`].
     WriteRegister { unit: UnitId, offset: u32, value: u32 },
     /// Answered with [`Reply::Word`].
@@ -77,6 +79,7 @@ impl Request {
             Self::Allocate { port, .. }
             | Self::Free { port, .. }
             | Self::Write { port, .. }
+            | Self::Copy { port, .. }
             | Self::Read { port, .. } => Some(&mut port.unit),
             Self::WriteRegister { unit, .. }
             | Self::ReadRegister { unit, .. }

@@ -1,7 +1,7 @@
 //! The encoding, whose other end is `driver/backends/simulator.cpp`.
 //!
 //! Numbers are little-endian and 64 bits wide. A request is six of them (operation, kernel, unit,
-//! master, place, amount) and then, for a write, `amount` bytes. A reply is two (outcome, length)
+//! master, place, amount) and then, for a write or a copy, `amount` bytes. A reply is two (outcome, length)
 //! and then `length` bytes.
 
 use std::io::{self, Read, Write};
@@ -33,6 +33,12 @@ impl Request {
             8 => Self::Send { node: place as usize, data: read_payload(stream, amount)? },
             9 => Self::Receive { until_us: place },
             10 => Self::Clock,
+            11 if amount == 16 => {
+                let payload = read_payload(stream, amount)?;
+                let [source, bytes] =
+                    [0, 1].map(|at| u64::from_le_bytes(payload.as_chunks().0[at]));
+                Self::Copy { port, address: place, source, bytes }
+            }
             _ => {
                 let message = "this program's driver comes from another release of Olympus; \
                                build the system and the program again";

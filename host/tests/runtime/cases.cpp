@@ -4,6 +4,7 @@
 #include <random>
 #include <thread>
 
+#include "chains.hpp"
 #include "mock_card.hpp"
 #include "olympus.hpp"
 #include "olympus_stream.hpp"
@@ -61,17 +62,6 @@ struct Work {
   std::vector<std::int16_t> step;
   std::vector<olympus_argument> arguments;
 };
-
-template <class Action>
-bool fails(olympus_status status, const char *words, Action action) {
-  try {
-    action();
-  } catch (const olympus::Error &error) {
-    if (error.status() == status && std::strstr(error.what(), words) != nullptr) return true;
-    std::fprintf(stderr, "status %d: %s\n", error.status(), error.what());
-  }
-  return false;
-}
 
 void a_batch_is_split_by_rate() {
   Device device;
@@ -147,13 +137,12 @@ void pieces_start_on_bus_words_of_resident_buffers() {
   }
 }
 
-void a_resident_buffer_has_one_use_and_outlives_its_device() {
+void a_resident_buffer_has_one_size_and_outlives_its_device() {
   auto device = std::make_unique<Device>();
   auto x = device->keep(mock::X, 6);
   Work fewer(5), work(6);
-  fewer.arguments[mock::X] = work.arguments[mock::Y] = Work::Data(x).argument();
-  assert(fails(OLYMPUS_BAD_ARGUMENT, "holds 6 jobs", [&] { fewer.run(*device); }));
-  assert(fails(OLYMPUS_BAD_ARGUMENT, "was made for `x`", [&] { work.run(*device); }));
+  fewer.arguments[mock::X] = Work::Data(x).argument();
+  assert(fails(OLYMPUS_BAD_ARGUMENT, "holds 18 elements, but the batch needs 15", [&] { fewer.run(*device); }));
   assert(fails(OLYMPUS_BAD_ARGUMENT, "needs 72", [&] { x.write(fewer.x); }));
   assert(fails(OLYMPUS_BAD_ARGUMENT, "not a buffer", [&] { device->keep(mock::Gain, 1); }));
   assert(fails(OLYMPUS_OUT_OF_MEMORY, "for `x`", [&] { device->keep(mock::X, 1ull << 40); }));
@@ -235,7 +224,7 @@ void a_stream_needs_a_pipeline() {
                [&] { olympus::Stream(device, 0, {}, {}); }));
 }
 
-// This program has no parts, and must not run a protected buffer in the clear for that.
+// This program has no vault, and must not run a protected buffer in the clear for that.
 void a_plan_that_uses_a_missing_part_is_refused() {
   std::vector<olympus_parameter> parameters(std::begin(mock::parameters), std::end(mock::parameters));
   parameters[mock::X].protection = OLYMPUS_CONFIDENTIAL;
@@ -257,12 +246,18 @@ void threads_take_turns() {
 
 }  // namespace
 
+std::unique_ptr<olympus::detail::Backend> olympus::detail::open_card(const olympus_plan &plan,
+                                                                     const olympus_options &) {
+  if (plan.id == mock::plan_id) return std::make_unique<mock::Backend>();
+  return std::make_unique<mixed::Backend>(plan);
+}
+
 int main() {
   for (const auto test :
        {a_batch_is_split_by_rate, absent_units_get_nothing, no_jobs_start_nothing,
         pieces_overlap_copying_with_computing, a_batch_larger_than_its_banks_runs_in_pieces,
         resident_buffers_are_not_copied_again, pieces_start_on_bus_words_of_resident_buffers,
-        a_resident_buffer_has_one_use_and_outlives_its_device, scalars_are_checked_and_have_defaults,
+        a_resident_buffer_has_one_size_and_outlives_its_device, scalars_are_checked_and_have_defaults,
         bad_arguments_reach_no_unit, another_bitstream_is_refused, the_device_recovers_from_errors,
         a_hang_times_out, a_stream_needs_a_pipeline, a_plan_that_uses_a_missing_part_is_refused,
         threads_take_turns}) {
@@ -271,5 +266,6 @@ int main() {
     for (const auto &bank : card.memory) assert(bank.empty());
     for (const bool running : card.running) assert(!running);
   }
+  mixed::run_all();
   std::puts("all cases passed");
 }

@@ -13,9 +13,9 @@ fn the_runtime_drives_a_mock_card() {
             whole += &format!("#include \"{}\"\n", file.path);
         }
     }
-    scratch.write("mock_card.hpp", include_str!("mock_card.hpp"));
-    scratch.write("cases.cpp", include_str!("cases.cpp"));
-    scratch.write("whole.cpp", whole + "#include \"cases.cpp\"\n");
+    scratch.copy_from(&repository("host/tests/runtime"), "");
+    scratch.write("dense.cpp", include_str!("../../driver/parts/dense.cpp"));
+    scratch.write("whole.cpp", whole + "#include \"dense.cpp\"\n#include \"cases.cpp\"\n");
     let flags = "-std=c++17 -Wall -Wextra -Wpedantic -Werror -pthread -Iinclude -Isrc \
                  -D_GLIBCXX_ASSERTIONS -fsanitize=undefined -fno-sanitize-recover whole.cpp -o cases";
     run(tool("g++").current_dir(scratch.root()).args(flags.split(' '))).succeeds();

@@ -187,8 +187,3 @@ class Backend : public detail::Backend {
 };
 
 }  // namespace mock
-
-std::unique_ptr<olympus::detail::Backend> olympus::detail::open_card(const olympus_plan &,
-                                                                     const olympus_options &) {
-  return std::make_unique<mock::Backend>();
-}

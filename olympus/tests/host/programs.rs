@@ -12,6 +12,22 @@ fn python_runs_batches_resident_buffers_and_pieces() {
 }
 
 #[test]
+fn python_chains_kernels_on_the_card_without_waiting() {
+    let project = Project::new("u50");
+    project.scratch.write("system.yaml", project.scratch.read("chains.yaml"));
+    project.sim("--units all --stall 0.3 --run -- python3 chains.py").succeeds().says("all right");
+}
+
+#[test]
+fn the_error_of_a_started_call_is_never_lost() {
+    Project::new("u50")
+        .sim("--run -- python3 unheard.py")
+        .exits(1)
+        .says("closing says: TIMEOUT a started call of `increment` failed")
+        .says("Error: a started call of `increment` failed");
+}
+
+#[test]
 fn python_lays_out_structures_as_the_c_compiler_does() {
     let project = Project::new("u50");
     project.shell("PYTHONPATH=out/host/python python3 layout.py >layout.c").succeeds();

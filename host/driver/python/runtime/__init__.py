@@ -2,11 +2,14 @@
 
 from .abi import Status
 from .arrays import Parameter
-from .device import Device, Resident, Result, UnitStatus
+from .call import Call
+from .device import Device, Result, UnitStatus
 from .library import Error
+from .resident import Resident
 from .stream import Stream
 
 __all__ = [
+    "Call",
     "Device",
     "Error",
     "Parameter",

@@ -1,10 +1,10 @@
-"""Devices, batches and resident buffers, with kernels and parameters named by strings."""
+"""Devices and batches, with kernels and parameters named by strings."""
 
 import os
 import weakref
-from collections.abc import Mapping
-from contextlib import ExitStack
-from ctypes import c_uint64, c_void_p
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from ctypes import Array, c_uint64, c_void_p
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
@@ -15,12 +15,15 @@ from numpy.typing import NDArray
 from . import abi
 from .abi import Role
 from .arrays import Parameter
+from .call import Call, Started
 from .handle import Handle
 from .library import Error, Library
+from .resident import Resident
 from .stream import Stream
 
 _Device = TypeVar("_Device", bound="Device")
 _Value = TypeVar("_Value")
+_Result = TypeVar("_Result", bound="Result")
 
 
 @dataclass(frozen=True)
@@ -35,38 +38,6 @@ class UnitStatus:
     starved_cycles: int
     blocked_cycles: int
     bytes: int
-
-
-class Resident:
-    """A buffer that stays on the device. `Device.allocate` and `Device.upload` make one."""
-
-    def __init__(
-        self, library: Library, pointer: c_void_p, parameter: Parameter, jobs: int
-    ):
-        self.parameter = parameter
-        self.jobs = jobs
-        self._library = library
-        what = f"the resident buffer of `{parameter.name}`"
-        self._handle = Handle(what, pointer, library.functions.olympus_resident_free)
-
-    def write(self, value: object) -> None:
-        """Replaces the whole buffer."""
-        array = self.parameter.readable(value)
-        self.parameter.jobs_in(array)
-        self._copy("olympus_resident_write", array)
-
-    def read(self) -> NDArray[Any]:
-        array = self.parameter.empty(self.jobs)
-        self._copy("olympus_resident_read", array)
-        return array
-
-    def close(self) -> None:
-        """Gives the memory back now, instead of when this object is collected."""
-        self._handle.close()
-
-    def _copy(self, function: str, array: NDArray[Any]) -> None:
-        with self._handle.borrow() as pointer:
-            self._library.call(function, pointer, array.ctypes.data, array.nbytes)
 
 
 _Data = NDArray[Any] | Resident
@@ -129,18 +100,33 @@ class Device:
         self._handle = Handle(
             "the device", pointer, self._library.functions.olympus_close
         )
+        self._started = Started()
+        # Without `close`, started calls still end before their arrays or the process do.
+        self._finish = weakref.finalize(
+            self, _finish, self._library, self._handle, self._started
+        )
+        self._finish.atexit = False
 
     def __enter__(self: _Device) -> _Device:  # noqa: PYI019 (typing.Self needs Python 3.11)
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self.close()
+    def __exit__(self, kind: object = None, *_: object) -> None:
+        # The error of a started call must not hide one that is on its way.
+        with suppress(*(() if kind is None else (Error, ValueError))):
+            self.close()
 
     def close(self) -> None:
-        """Lets go of the card, and closes every resident buffer and stream."""
-        for resident in list(self._residents):
-            resident.close()
-        self._handle.close()
+        """Does a last `wait`, lets go of the card, and closes every resident buffer and stream."""
+        try:
+            self._finish()
+        finally:
+            for resident in list(self._residents):
+                resident.close()
+            self._handle.close()
+
+    def wait(self) -> None:
+        """Waits for all started calls, and raises the first error that has not been raised yet."""
+        _finish(self._library, self._handle, self._started)
 
     def kernels(self) -> list[str]:
         """The names of the kernels and pipelines."""
@@ -148,16 +134,16 @@ class Device:
 
     def parameters(self, kernel: str) -> dict[str, Parameter]:
         """The buffers and scalars of a kernel."""
-        c = self._library.plan.kernels[self._index_of(kernel)]
+        c = self._described(kernel)
         parameters = map(Parameter.described_by, c.parameters[: c.parameter_count])
         return {parameter.name: parameter for parameter in parameters}
 
     def is_stateful(self, kernel: str) -> bool:
         """Whether a job's result may depend on the jobs before it."""
-        return bool(self._library.plan.kernels[self._index_of(kernel)].stateful)
+        return bool(self._described(kernel).stateful)
 
     def allocate(self, kernel: str, name: str, jobs: int = 1) -> Resident:
-        """Room on the device for one buffer in batches of `jobs`. A constant suits any batch."""
+        """A resident buffer of zeros, as many as the parameter `name` has in a batch of `jobs`."""
         parameters = self.parameters(kernel)
         parameter = _look_up(parameters, name, "parameter")
         place = (
@@ -168,7 +154,7 @@ class Device:
         pointer = c_void_p()
         with self._handle.borrow() as device:
             self._library.call("olympus_resident_create", device, *place, pointer)
-        resident = Resident(self._library, pointer, parameter, jobs)
+        resident = Resident(self._library, pointer, parameter, jobs, self._started)
         self._residents.add(resident)
         return resident
 
@@ -176,6 +162,7 @@ class Device:
         """A resident buffer that holds `value`."""
         parameters = self.parameters(kernel)
         parameter = _look_up(parameters, name, "parameter")
+        self._started.await_writers(value)
         array = parameter.readable(value)
         jobs = parameter.jobs_in(array)
         _check_series(parameters, {name: array}, jobs)
@@ -216,9 +203,59 @@ class Device:
 
         Outputs and scalars with a default may be left out, or be None.
         """
+        jobs, data = self._batch(kernel, values, jobs)
+        units = self._room_for_units(kernel)
+        with self._borrowed(kernel, jobs, data) as batch:
+            self._library.call("olympus_run", *batch, units)
+        return Result(self._outputs(kernel, data), _statuses(self._described(kernel), units))
+
+    def start(
+        self, kernel: str, values: Mapping[str, object], jobs: int | None = None
+    ) -> Call[Result]:
+        """Like `run`, but returns at once. Inputs are copied; leave outputs alone until it ends."""
+        return self._start(kernel, values, jobs, Result)
+
+    def _start(
+        self,
+        kernel: str,
+        values: Mapping[str, object],
+        jobs: int | None,
+        result: type[_Result],
+    ) -> Call[_Result]:
+        jobs, data = self._batch(kernel, values, jobs)
+        outputs = self._outputs(kernel, data)
+        for name, item in data.items():
+            if name not in outputs and isinstance(item, np.ndarray):
+                data[name] = item.copy()
+        # The call must not refer to the device, or that would never be collected.
+        library, described = self._library, self._described(kernel)
+        units = self._room_for_units(kernel)
+
+        def finish(pointer: c_void_p) -> _Result:
+            library.call("olympus_call_wait", pointer, units)
+            return result(outputs, _statuses(described, units))
+
+        pointer = c_void_p()
+        arrays = [item for item in data.values() if isinstance(item, np.ndarray)]
+        with self._borrowed(kernel, jobs, data) as batch:
+            library.call("olympus_start", *batch, pointer)
+            call = Call(library, pointer, arrays, finish)
+        self._finish.atexit = True
+        self._started.add(call, outputs.values())
+        return call
+
+    def _batch(
+        self, kernel: str, values: Mapping[str, object], jobs: int | None
+    ) -> tuple[int, dict[str, _Data]]:
+        """The number of jobs, and the checked data with room for every output."""
         parameters = self.parameters(kernel)
+        for name, value in values.items():
+            # The driver itself orders the calls that write an array in place.
+            is_stored = _look_up(parameters, name, "parameter").is_stored
+            if not (is_stored and isinstance(value, np.ndarray)):
+                self._started.await_writers(value)
         data = {
-            name: _prepare(_look_up(parameters, name, "parameter"), value)
+            name: _prepare(parameters[name], value)
             for name, value in values.items()
             if value is not None
         }
@@ -228,12 +265,7 @@ class Device:
         for name, parameter in parameters.items():
             if parameter.role is Role.OUT and name not in data:
                 data[name] = parameter.empty(jobs)
-        units = self._run(
-            self._index_of(kernel), jobs, [data.get(name) for name in parameters]
-        )
-        return Result(
-            {name: data[name] for name in data if parameters[name].is_stored}, units
-        )
+        return jobs, data
 
     def stream(
         self,
@@ -275,31 +307,54 @@ class Device:
         self._residents.add(stream)
         return stream
 
-    def _run(
-        self, kernel: int, jobs: int, data: list[_Data | None]
-    ) -> tuple[UnitStatus, ...]:
-        described = self._library.plan.kernels[kernel]
-        arguments = (abi.Argument * len(data))()
-        units = (abi.UnitStatus * described.unit_count)()
+    @contextmanager
+    def _borrowed(
+        self, kernel: str, jobs: int, data: Mapping[str, _Data]
+    ) -> Iterator[tuple[object, ...]]:
+        """The first arguments of olympus_run and olympus_start."""
+        names = self.parameters(kernel)
+        arguments = (abi.Argument * len(names))()
         with ExitStack() as borrowed:
             device = borrowed.enter_context(self._handle.borrow())
-            for argument, item in zip(arguments, data, strict=True):
+            for argument, item in zip(arguments, map(data.get, names), strict=True):
                 if isinstance(item, Resident):
                     argument.resident = borrowed.enter_context(item._handle.borrow())
                 elif item is not None:
                     argument.host, argument.bytes = item.ctypes.data, item.nbytes
-            self._library.call("olympus_run", device, kernel, jobs, arguments, units)
-        return tuple(
-            UnitStatus(
-                described.units[at].instance.decode(),
-                *(getattr(unit, field.name) for field in fields(UnitStatus)[1:]),
-            )
-            for at, unit in enumerate(units)
-            if unit.present
-        )
+            yield device, self._index_of(kernel), jobs, arguments
+
+    def _outputs(self, kernel: str, data: Mapping[str, _Data]) -> dict[str, _Data]:
+        parameters = self.parameters(kernel)
+        return {name: data[name] for name in data if parameters[name].is_stored}
+
+    def _room_for_units(self, kernel: str) -> "Array[abi.UnitStatus]":
+        return (abi.UnitStatus * int(self._described(kernel).unit_count))()
+
+    def _described(self, kernel: str) -> abi.Kernel:
+        described: abi.Kernel = self._library.plan.kernels[self._index_of(kernel)]
+        return described
 
     def _index_of(self, kernel: str) -> int:
         return _look_up(self._kernels, kernel, "kernel")
+
+
+def _finish(library: Library, handle: Handle, started: Started) -> None:
+    with handle.borrow() as device:
+        try:
+            library.call("olympus_wait", device)
+        finally:
+            started.forget_ended()
+
+
+def _statuses(kernel: abi.Kernel, units: "Array[abi.UnitStatus]") -> tuple[UnitStatus, ...]:
+    return tuple(
+        UnitStatus(
+            kernel.units[at].instance.decode(),
+            *(getattr(unit, field.name) for field in fields(UnitStatus)[1:]),
+        )
+        for at, unit in enumerate(units)
+        if unit.present
+    )
 
 
 def _look_up(known: Mapping[str, _Value], name: str, what: str) -> _Value:
@@ -337,7 +392,11 @@ def _agreed_jobs(
             if parameter.role not in (Role.OUT, Role.SCALAR):
                 raise ValueError(f"`{name}` was not given")
         elif parameter.role is not Role.SCALAR:
-            count = item.jobs if isinstance(item, Resident) else parameter.jobs_in(item)
+            count = (
+                item.jobs_for(parameter)
+                if isinstance(item, Resident)
+                else parameter.jobs_in(item)
+            )
             if parameter.repeats_each_job:
                 counts[f"`{name}`"] = count
     if not counts:

@@ -1,4 +1,4 @@
-// The C++ API: host buffers, pieces, and a resident buffer that is used piece by piece.
+// The C++ API: host buffers, pieces, resident buffers, and calls that are started.
 
 #include <cassert>
 #include <cstdio>
@@ -26,6 +26,17 @@ int main() try {
   batch.out_y = left;
   assert(device.run(batch)[0].runs > 1);
   assert(left.read() == expected);
+
+  // An output is the next input, of the same call too.
+  auto further = device.allocate(kernel::in_x, batch.jobs);
+  batch.in_x = left;
+  batch.out_y = further;
+  const olympus::Call first = device.start(batch);
+  batch.in_x = further;
+  const olympus::Call second = device.start(batch);
+  assert(second.wait()[0].jobs > 0 && first.is_done());
+  for (std::uint8_t &value : expected) value += 2;
+  assert(further.read() == expected && left.moved().bytes_through_host == 0);
   std::puts("all right");
 } catch (const olympus::Error &error) {
   std::fprintf(stderr, "status %d: %s\n", error.status(), error.what());

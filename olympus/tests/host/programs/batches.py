@@ -50,7 +50,6 @@ with shell_host.Device() as device:
     refused(ValueError, "shape (300, 20)", lambda: device.increment(x=x[:, 1:]))
     refused(ValueError, "jobs differ", lambda: device.increment(x=x[:9], y=left))
     refused(ValueError, "does not fit", lambda: device.increment(x=x, pause=-1))
-    refused(ValueError, "was made for `y`", lambda: device.increment(x=left))
     refused(shell_host.Error, "free", lambda: device.allocate("increment", "x", 1 << 40))
 refused(ValueError, "closed", left.read)
 

@@ -124,6 +124,11 @@ void bo::sync(xclBOSyncDirection direction, size_t bytes, size_t at) {
   }
 }
 
+void bo::copy(const bo &source, size_t bytes, size_t source_at, size_t at) {
+  require(bytes != 0 && at + bytes <= size() && source_at + bytes <= source.size(), "bad copy");
+  handle->whole->link.copy(handle->whole->port, address() + at, source.address() + source_at, bytes);
+}
+
 class kernel_impl {
  public:
   std::shared_ptr<xrt_core::device> card;

@@ -145,6 +145,9 @@ impl Shell for Card {
                 return self.read_register(self.find(unit)?, offset).map(Reply::Word);
             }
             Request::Free { address, .. } => self.free(address)?,
+            Request::Copy { port, address, source, bytes } => {
+                self.copy(port, address, source, bytes)?
+            }
             Request::Write { port, address, data } => self.copy_in(port, address, &data)?,
             Request::WriteRegister { unit, offset, value } => {
                 self.write_register(self.find(unit)?, offset, value)?;

@@ -48,6 +48,13 @@ impl Card {
         Ok(self.memory.pages.read(address, bytes as usize))
     }
 
+    pub(super) fn copy(&mut self, port: Port, to: u64, from: u64, bytes: u64) -> Result<(), Stop> {
+        let unknown = || Stop::Refused(format!("no allocation holds {bytes} bytes at {from:#x}"));
+        self.memory.banks.channel_of(from, bytes).ok_or_else(unknown)?;
+        let data = self.memory.pages.read(from, bytes as usize);
+        self.copy_in(port, to, &data)
+    }
+
     fn check_allocated(&mut self, port: Port, address: u64, bytes: u64) -> Result<(), Stop> {
         let channel = self.port(port)?.link.channel;
         if self.memory.banks.channel_of(address, bytes) == Some(channel) {

@@ -35,6 +35,13 @@ class XrtMemory : public Memory {
     buffer_.read(host, bytes, offset);
   }
 
+  // On a shell without an engine for this, XRT goes through the host itself, and warns of that.
+  bool copy_from(std::uint64_t offset, Memory &source, std::uint64_t source_offset,
+                 std::uint64_t bytes) override {
+    buffer_.copy(static_cast<XrtMemory &>(source).buffer_, bytes, source_offset, offset);
+    return true;
+  }
+
   xrt::bo from(std::uint64_t offset) const {
     return offset == 0 ? buffer_ : xrt::bo(buffer_, buffer_.size() - offset, offset);
   }

@@ -1,0 +1,83 @@
+#include "resident.hpp"
+#include "values.hpp"
+
+namespace olympus::detail {
+
+std::vector<Need> needs_of(Kernel &kernel, std::uint32_t index, const olympus_parameter &parameter,
+                           std::uint64_t jobs) {
+  std::vector<Need> needs;
+  const std::vector<Share> shares = kernel.split(jobs);
+  for (std::size_t unit = 0; unit < shares.size(); ++unit) {
+    if (shares[unit].jobs == 0) continue;
+    const Share own = repeats_each_job(parameter) ? shares[unit] : Share{0, 1};
+    needs.push_back({&kernel.units[unit], index, parameter, own.first * parameter.elements, own.jobs});
+  }
+  return needs;
+}
+
+// Inputs come first, so that no output takes the room that the same batch reads.
+Bindings::Bindings(const Batch &batch) : batch_(batch) {
+  // A kernel that takes no work says so before anything is moved or recorded.
+  batch.kernel.acquire();
+  for (const bool outputs : {false, true}) {
+    for (std::uint32_t at = 0; at < batch.parameter_count(); ++at) {
+      if (batch.arguments[at].resident && is_stored(batch.parameter(at)) == outputs) bind(at);
+    }
+  }
+  for (const Bound &bound : bound_) {
+    if (!is_stored(batch.parameter(bound.at))) continue;
+    const std::lock_guard<std::mutex> lock(bound.resident->turn_);
+    bound.resident->placement_.forget_copies();
+    bound.resident->known_.reset();
+    bound.resident->unsettled_ = &batch.kernel;
+  }
+}
+
+void Bindings::bind(std::uint32_t at) {
+  const olympus_parameter &parameter = batch_.parameter(at);
+  Resident &resident = *batch_.arguments[at].resident;
+  const std::lock_guard<std::mutex> lock(resident.turn_);
+  if (is_loaded(parameter) && resident.spoilt_) throw *resident.spoilt_;
+  resident.settle();
+
+  Recorder &recorder = batch_.kernel.recorder;
+  if (is_loaded(parameter) && (parameter.range != nullptr || recorder.is_on())) {
+    const char *host = resident.contents().data();
+    const std::uint64_t bytes = batch_bytes(parameter, batch_.jobs);
+    check_range(parameter, host, bytes);
+    recorder.input(batch_.kernel.index, at, host, bytes);
+  }
+
+  Rooms taken;
+  for (const Bound &other : bound_) {
+    if (other.resident != &resident || !is_stored(parameter)) continue;
+    taken.insert(taken.end(), other.rooms.begin(), other.rooms.end());
+  }
+  Bound bound{&resident, at, needs_of(batch_.kernel, at, parameter, batch_.jobs), {}};
+  Placement &placement = resident.placement_;
+  bound.rooms = is_loaded(parameter) ? placement.holding(bound.needs, taken)
+                                     : placement.empty(bound.needs, taken);
+  const bool takes_all = !bound.needs.empty() && bound.needs.back().end() == resident.elements_;
+  if (is_loaded(parameter) && takes_all) resident.home_ = bound.needs;
+  bound_.push_back(std::move(bound));
+}
+
+void Bindings::point(const Unit &unit, std::vector<Argument> &arguments) const {
+  for (const Bound &bound : bound_) {
+    for (std::size_t at = 0; at < bound.needs.size(); ++at) {
+      if (bound.needs[at].unit != &unit) continue;
+      arguments[bound.at].memory = bound.rooms[at]->memory();
+      arguments[bound.at].memory_offset = bound.rooms[at]->offset_of(bound.needs[at].first);
+    }
+  }
+}
+
+void Bindings::commit() {
+  for (const Bound &bound : bound_) {
+    if (!is_stored(batch_.parameter(bound.at))) continue;
+    const std::lock_guard<std::mutex> lock(bound.resident->turn_);
+    bound.resident->written(bound.needs, bound.rooms);
+  }
+}
+
+}  // namespace olympus::detail
