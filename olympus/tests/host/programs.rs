@@ -1,6 +1,10 @@
 //! `olympus sim --run`.
 
+use olympus_sim::system::{BuiltSystem, Options, Units, run_program};
+use olympus_testkit::{cache, tool};
+
 use crate::Project;
+use crate::built::build;
 
 #[test]
 fn python_runs_batches_resident_buffers_and_pieces() {
@@ -12,10 +16,22 @@ fn python_runs_batches_resident_buffers_and_pieces() {
 }
 
 #[test]
-fn python_chains_kernels_on_the_card_without_waiting() {
-    let project = Project::new("u50");
-    project.scratch.write("system.yaml", project.scratch.read("chains.yaml"));
-    project.sim("--units all --stall 0.3 --run -- python3 chains.py").succeeds().says("all right");
+fn python_chains_kernels_on_the_card_and_the_bare_cores_get_that_data() {
+    let (Project { scratch, board }, cache) = (Project::new("u50"), cache());
+    let built = build(&scratch.path("chains.yaml"), board, scratch.path("chains"));
+    let system = BuiltSystem { plan: &built.plan, folder: &built.folder, cache: &cache };
+    let options = Options { units: Units::All, stall: 0.3, ..Options::default() };
+    let mut program = tool("python3");
+    let result = run_program(system, &options, program.arg(scratch.path("chains.py"))).unwrap();
+    assert!(result.status.success() && result.cards.iter().all(Result::is_ok), "{result:?}");
+
+    // Only the first of these inputs ever was on the host.
+    let chain = result.records.iter().max_by_key(|opening| opening.len()).unwrap();
+    for (step, record) in (0..6).zip(chain) {
+        let expected = chain[0].inputs[0].iter().map(|value| value.wrapping_add(step));
+        assert_eq!(record.inputs[0], expected.collect::<Vec<_>>());
+        assert_eq!((record.kernel, record.jobs), (usize::from(step % 2), 50));
+    }
 }
 
 #[test]

@@ -137,6 +137,14 @@ assert run() is None
 resident = device.upload("flip", "x", x)
 for _ in range(2):
     assert (device.flip(x=resident, y=before.copy()).y == x[:, ::-1] + 1).all()
+secret = device.upload("flip", "y", before)
+assert (device.start_flip(x=resident, y=secret).wait().y == x[:, ::-1] + 1).all()
+for given in ({"x": secret, "y": before}, {"x": x, "y": resident}):
+    try:
+        device.run("flip", given)
+        raise AssertionError("a secret may reach a buffer in the clear")
+    except ValueError as error:
+        assert "would lose its protection" in str(error), error
 with device.stream("sift", batch=700) as stream:
     stream.push("x", x.ravel())
     stream.end()
