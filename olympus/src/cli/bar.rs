@@ -41,7 +41,7 @@ impl Bar {
             state.set_len(end.unwrap_or(u64::MAX));
             state.set_pos(*cycles);
         });
-        if *cycles > 0 {
+        if *stage != Stage::Compiling {
             bar.set_message(format!("{} cycles", HumanCount(*cycles)));
         }
     }
