@@ -69,6 +69,8 @@ fn kernel(plan: &Plan, kernel: &SizedKernel, kernel_plan: &KernelPlan) -> Value 
         "unused_intervals": unused.collect::<Vec<_>>(),
         "memories": MemoryTotals::of(kernel_plan),
         "pipeline": pipeline,
+        "assumed_scalars": kernel.assumed,
+        "elementwise": kernel.is_elementwise,
         "buffers": kernel.host_buffers(),
         "arguments": arguments.collect::<Vec<_>>(),
         "designs": designs.collect::<Vec<_>>(),
@@ -96,6 +98,8 @@ fn design(kernel: &SizedKernel, design: &UnitDesign) -> Value {
             "slot_bits": transfer.slot_bits,
             "fifo_beats": transfer.fifo_beats,
             "protection": kernel.protection(&buffer.name).key(),
+            "direct": kernel.is_direct(&buffer.name),
+            "length": kernel.length_of(&buffer.name).map(|length| &length.text),
         })
     });
     json!({
@@ -106,6 +110,7 @@ fn design(kernel: &SizedKernel, design: &UnitDesign) -> Value {
         "cycles_per_job": design.timing.cycles_per_job,
         "bytes_per_job": design.timing.bytes_per_job,
         "cost": design.cost,
+        "cache_lines": design.cache_lines,
         "memories": MemoryTotals::of_design(design),
         "masters": masters.collect::<Vec<_>>(),
         "transfers": transfers.collect::<Vec<_>>(),

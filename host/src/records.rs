@@ -67,6 +67,9 @@ fn record<'a>(
         match kind {
             ArgumentKind::Buffer(index) if buffers[index].role.is_loaded() => {
                 inputs[index] = value(parameter)?.to_vec();
+                if kernel.length_of(&buffers[index].name).is_some() {
+                    continue;
+                }
                 // A stream's batch may be short.
                 let is_known = kernel.batch_steps.is_some() || !inputs[index].is_empty();
                 is_known

@@ -10,28 +10,28 @@ namespace {
 void try_{{ kernel.name }}_kernel({{ system.name }}_host::Device &device, const char *golden) {
   namespace kernel = {{ system.name }}_host::{{ kernel.name }}_kernel;
   Trial trial(device.plan().kernels[kernel::index], golden, /*least_jobs=*/{{ kernel.jobs_to_fill }}, /*stateful=*/{{ kernel.stateful }});
-{% for buffer in kernel.buffers() %}
-  {%- if buffer.is_loaded() %}
-  std::vector<{{ buffer.cpp_type() }}> {{ buffer.cpp_name() }} = trial.input(kernel::{{ buffer.cpp_name() }},
-      { {{- buffer.cpp_samples()|join(", ") -}} });
-  {%- else %}
-  std::vector<{{ buffer.cpp_type() }}> {{ buffer.cpp_name() }}(trial.jobs() * kernel::{{ buffer.cpp_name() }}.elements);
-  {%- endif %}
-{%- endfor %}
 
   kernel::Batch batch;
   batch.jobs = trial.jobs();
 {%- for parameter in kernel.parameters %}
-  {%- if parameter.role.is_some() %}
-  batch.{{ parameter.cpp_name() }} = {{ parameter.cpp_name() }};
-  {%- else %}
+  {%- if parameter.role.is_none() %}
   batch.{{ parameter.cpp_name() }} = trial.scalar<{{ parameter.cpp_type() }}>(kernel::{{ parameter.cpp_name() }}, {{ parameter.cpp_samples()[0] }});
   {%- endif %}
 {%- endfor %}
+{%- for buffer in kernel.buffers() %}
+  {%- if buffer.is_loaded() %}
+  std::vector<{{ buffer.cpp_type() }}> {{ buffer.cpp_name() }} = trial.input({{ buffer.cpp_sized() }},
+      { {{- buffer.cpp_samples()|join(", ") -}} });
+  {%- else %}
+  std::vector<{{ buffer.cpp_type() }}> {{ buffer.cpp_name() }}(trial.jobs() * {{ buffer.cpp_sized() }}.elements);
+  {%- endif %}
+  batch.{{ buffer.cpp_name() }} = {{ buffer.cpp_name() }};
+{%- endfor %}
+
   const std::vector<olympus::UnitStatus> units = device.run(batch);
 {% for buffer in kernel.buffers() %}
   {%- if buffer.is_stored() %}
-  trial.check(kernel::{{ buffer.cpp_name() }}, {{ buffer.cpp_name() }});
+  trial.check({{ buffer.cpp_sized() }}, {{ buffer.cpp_name() }});
   {%- endif %}
 {%- endfor %}
   trial.report(units);

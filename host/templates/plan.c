@@ -29,6 +29,12 @@ static const olympus_parameter {{ prefix }}parameters_{{ k }}[] = {
   {%- endif %}
   {%- if parameter.chain.is_some() %}, .chains = 1{% endif %}
   {%- if parameter.default_is_per_job() %}, .default_is_per_job = 1{% endif %}
+  {%- if let Some(length) = parameter.length %},
+     .length = {{ self::c_string(length.text) }}, .length_terms = "{{ length.terms }}", .most_elements = {{ length.most }}u,
+     .length_argument = {{ length.argument }}, .length_offset = {{ "{:#x}"|format(length.offset) }}
+    {%- if length.is_direct %}, .is_direct = 1{% endif %}
+  {%- endif %}
+  {%- if parameter.grain > 0 %}, .grain = {{ parameter.grain }}{% endif %}
   {%- if let Some(key) = parameter.key %},
      .protection = OLYMPUS_{{ key.protection.key()|upper }}, .key_argument = {{ key.argument }}, .key_offset = {{ "{:#x}"|format(key.offset) }}
   {%- endif %}

@@ -44,6 +44,16 @@ pub enum Number {
     Real(#[serde(with = "crate::saved::as_text")] f64),
 }
 
+impl Number {
+    /// `None` if it is real, or too large.
+    pub fn whole(&self) -> Option<i64> {
+        match self {
+            Self::Integer(whole) => whole.try_into().ok(),
+            Self::Real(_) => None,
+        }
+    }
+}
+
 impl Element {
     /// Reads `text` as a value of this element. Integers may be decimal, `0x`, `0o` or `0b`.
     ///

@@ -3,6 +3,7 @@
 //! Offsets below 0x10 are Vitis's `ap_ctrl_hs` block. Arguments start at 0x40, past the words that
 //! other shells reserve, so one map serves them all. Every undefined offset reads as zero.
 
+use crate::system::HostBuffer;
 use crate::system::{BufferKey, Interface, KEY_BYTES, ScalarScope};
 
 pub const ADDRESS_BITS: u32 = 12;
@@ -143,6 +144,11 @@ pub enum ArgumentKind {
     Buffer(usize),
     /// The value of this one of `Interface::scalars`.
     Scalar(usize),
+    /// Of each job in this one of `Interface::host_buffers`: the bytes of a direct array, or the
+    /// elements of a stream.
+    Length(usize),
+    /// The elements of all jobs together. It follows the `Length` of an input stream.
+    RunLength(usize),
     /// Cannot be read, and is erased as a run ends. These come last.
     Key(BufferKey),
 }
@@ -167,11 +173,20 @@ pub fn arguments(kernel: &Interface) -> Vec<Argument> {
         .map(|(index, scalar)| {
             (scalar.name.clone(), scalar.element.bytes().max(4), ArgumentKind::Scalar(index))
         });
+    let lengths =
+        all.iter().enumerate().filter(|(_, buffer)| kernel.length_of(&buffer.name).is_some());
+    let lengths = lengths.flat_map(|(index, HostBuffer { name, role, .. })| {
+        let of_run = (format!("olympus_{name}_run_length"), 8, ArgumentKind::RunLength(index));
+        let of_run = (role.is_loaded() && !kernel.is_direct(name)).then_some(of_run);
+        [(format!("olympus_{name}_length"), 8, ArgumentKind::Length(index))]
+            .into_iter()
+            .chain(of_run)
+    });
     let mut next = FIRST_ARGUMENT;
     let place = |(name, bytes, kind): (String, u32, ArgumentKind)| {
         let offset = next;
         next += bytes.next_multiple_of(8);
         Argument { name, offset, bytes, kind }
     };
-    fixed.into_iter().chain(buffers).chain(scalars).chain(keys).map(place).collect()
+    fixed.into_iter().chain(buffers).chain(scalars).chain(lengths).chain(keys).map(place).collect()
 }

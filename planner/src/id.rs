@@ -80,10 +80,10 @@ impl Hash {
         ));
         for array in &kernel.arrays {
             self.add(&(&array.name, array.role, array.height, array.element, array.full));
-            self.add(&(&array.layout, &array.mapping));
+            self.add(&(&array.layout, &array.mapping, &array.length));
         }
         for stream in &kernel.streams {
-            self.add(&(stream.packet, &stream.pins));
+            self.add(&(stream.packet, &stream.pins, &stream.length));
         }
         for scalar in &kernel.scalars {
             self.add(&(&scalar.name, scalar.element, scalar.per));

@@ -5,6 +5,7 @@ mod capacity;
 mod cluster;
 mod demand;
 mod id;
+mod placing;
 mod pose;
 mod refusal;
 mod search;
@@ -26,7 +27,7 @@ use self::setting::Setting;
 /// The smallest plan found that meets the system's targets, or without any, the fastest.
 pub fn plan(system: &System, board: &Board, options: Options) -> Result<Plan, Diagnostics> {
     let setting = Setting::new(system, board, options)?;
-    match &system.cluster {
+    placing::on_chip_or_direct(system, |system| match &system.cluster {
         None => one_fpga(&sizing::kernels(system, &setting)?, &setting),
         Some(request) => {
             let division = cluster::divide(system, request, &setting)?;
@@ -34,7 +35,7 @@ pub fn plan(system: &System, board: &Board, options: Options) -> Result<Plan, Di
             let nodes = nodes.collect::<Result<_, _>>()?;
             Ok(cluster::join(division, nodes))
         }
-    }
+    })
 }
 
 /// Pipelines are sized before this, since their cost and pace decide what units they need.
@@ -53,5 +54,7 @@ pub fn front(system: &System, board: &Board, options: Options) -> Result<Vec<Pla
         return Err(error.at(&request.span, "").help("`olympus build` plans it").into());
     }
     let setting = Setting::new(system, board, options)?;
-    Search::new(&sizing::kernels(system, &setting)?, &setting)?.front()
+    placing::on_chip_or_direct(system, |system| {
+        Search::new(&sizing::kernels(system, &setting)?, &setting)?.front()
+    })
 }

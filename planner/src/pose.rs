@@ -54,7 +54,7 @@ pub fn demand(
     let passes = if demands.host_limit.is_some() { 2.0 } else { 1.0 };
     let buffers = kernel.host_buffers();
     let candidates = designs.iter().enumerate().map(|(id, design)| {
-        let mut master_bytes = master_bytes(&buffers, design);
+        let mut master_bytes = master_bytes(kernel, &buffers, design);
         master_bytes.iter_mut().for_each(|bytes| *bytes *= jobs * passes);
         let busiest = master_bytes.iter().copied().fold(0.0, f64::max);
         let by_channel = 1e9 * board.memories[design.memory].channel_gb_per_s / busiest;
@@ -73,10 +73,10 @@ pub fn demand(
 }
 
 /// What each master of `design` reads and writes for one job.
-fn master_bytes(buffers: &[HostBuffer], design: &UnitDesign) -> Vec<f64> {
+fn master_bytes(kernel: &SizedKernel, buffers: &[HostBuffer], design: &UnitDesign) -> Vec<f64> {
     let mut bytes = vec![0.0; design.masters.len()];
     for (buffer, transfer) in buffers.iter().zip(&design.transfers) {
-        bytes[transfer.master] += (transfer.job_bytes * buffer.trips()).real();
+        bytes[transfer.master] += (transfer.job_bytes * kernel.trips(buffer)).real();
     }
     bytes
 }

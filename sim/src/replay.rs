@@ -29,10 +29,17 @@ pub fn replay(
             return Ok(verdict);
         }
         progress::begin(Stage::Compiling, None);
-        let core = Bare::compile(kernel, built.cache)?;
+        let planned = Bare::compile(kernel, built.cache)?;
         for (number, batch) in batches.into_iter().enumerate() {
+            let sized = kernel
+                .has_lengths()
+                .then(|| built.plan.clone().sized_for(place, &batch.scalars))
+                .transpose()?;
+            let sized = sized.as_ref().map(|plan| &plan.system.kernels[place]);
+            let own = sized.map(|kernel| Bare::compile(kernel, built.cache)).transpose()?;
+            let (kernel, core) = (sized.unwrap_or(kernel), own.as_ref().unwrap_or(&planned));
             let stimulus = Stimulus::of(batch);
-            let mut check = Check::run_bare_core(kernel, &core, &stimulus, built, options);
+            let mut check = Check::run_bare_core(kernel, core, &stimulus, built, options);
             if number < MOST_SEARCHES {
                 check.search_for_state(plan.cores());
             }

@@ -4,8 +4,8 @@
 //! pass, since it can do no better on data that its cores fail on.
 
 use crate::bare::Run;
-use olympus_ir::system::Role;
 use crate::progress::{self, Stage};
+use olympus_ir::system::Role;
 use std::path::Path;
 use std::slice::Chunks;
 use std::{panic, thread};
@@ -206,6 +206,7 @@ impl<'a> Check<'a> {
             verdict.measured_latency = Some(reference.run.latency);
             verdict.diagnostics.0.extend(reference.findings());
             verdict.check_overlap(core, &stimulus.batch, &reference.run);
+            verdict.diagnostics.recover(reference.check_elementwise());
         }
         Self { kernel, stimulus, reference, pipeline: None, verdict }
     }

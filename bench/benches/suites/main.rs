@@ -3,6 +3,7 @@
 mod area;
 mod boards;
 mod cluster;
+mod direct;
 mod dma;
 mod examples;
 mod fuzz;
@@ -48,6 +49,7 @@ const SUITES: &[Suite] = &[
     Suite { name: "isolation", run: isolation::run },
     Suite { name: "prediction", run: prediction::run },
     Suite { name: "overlap", run: overlap::run },
+    Suite { name: "direct", run: direct::run },
     Suite { name: "planner", run: planner::speed },
     Suite { name: "gain", run: planner::gain },
     Suite { name: "roofline", run: roofline::run },

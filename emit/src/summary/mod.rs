@@ -2,6 +2,7 @@
 
 mod calls;
 mod cluster;
+mod lengths;
 
 use olympus_ir::plan::totals::{self, MemoryTotals};
 use olympus_ir::plan::{KernelPlan, Plan, SizedKernel, UnitDesign};
@@ -48,6 +49,7 @@ fn kernel_section(plan: &Plan, kernel: &SizedKernel, kernel_plan: &KernelPlan) -
         }
     };
     rows.extend(calls::lines(kernel, kernel_plan).map(|line| vec!["calls".into(), line]));
+    rows.extend(lengths::rows(kernel, kernel_plan));
     rows.extend(protection_line(kernel).map(|line| vec!["protected".into(), line]));
     rows.push(vec!["throughput".into(), throughput_line(plan, kernel_plan)]);
     format!(

@@ -11,7 +11,7 @@ use olympus_schema::{Context, Entries, KernelEntry, Text};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::formula::{self, Names, Value};
+use olympus_schema::formula::{self, Names, Value};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -6,7 +6,6 @@
 mod catalogue;
 mod describe;
 mod descriptor;
-mod formula;
 mod parameters;
 mod patterns;
 mod shapes;
@@ -27,8 +26,8 @@ pub use self::catalogue::Catalogue;
 use self::catalogue::{DESCRIPTOR, Folder, built_in};
 pub use self::describe::{Described, DescribedParameter, describe};
 use self::descriptor::Descriptor;
-use self::formula::Names;
 pub use self::patterns::patterns;
+use olympus_schema::formula::Names;
 
 /// A kernel's folder with its descriptor.
 struct Opened<'c> {
@@ -173,6 +172,7 @@ fn refuse_core_keys(cx: &Context, entry: &KernelEntry, ip: &Text) -> Option<()> 
         ("arrays", entry.arrays.first().map(|array| &array.name)),
         ("cgraph", entry.cgraph.as_ref()),
         ("stateful", entry.stateful.as_ref()),
+        ("elementwise", entry.elementwise.as_ref()),
         ("reset", entry.reset.as_ref()),
     ];
     let resources =

@@ -9,7 +9,7 @@ use olympus_schema::{Context, KernelEntry, Text, all};
 use serde::de::IgnoredAny;
 
 use super::descriptor::{Descriptor, Parameter, bad_formula};
-use super::formula::{self, Names, Value};
+use olympus_schema::formula::{self, Names, Value};
 
 const ANY: [u64; 2] = [0, i32::MAX as u64];
 

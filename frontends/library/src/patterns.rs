@@ -8,8 +8,8 @@ use olympus_schema::{Context, Text, all};
 use serde_json::json;
 
 use super::catalogue::Catalogue;
-use super::formula::Value;
 use super::open;
+use olympus_schema::formula::Value;
 
 /// The patterns of the built-in kernels and of those in `libraries`.
 pub fn patterns(libraries: &[PathBuf]) -> Result<Vec<KernelFolder>, Diagnostics> {

@@ -10,7 +10,7 @@ use olympus_schema::InputFile;
 use olympus_verilog::{self as verilog, Design};
 
 use super::catalogue::Folder;
-use super::formula::Value;
+use olympus_schema::formula::Value;
 
 /// What follows an array's name in the ports that have a slice for each part.
 const DATA_PINS: [&str; 7] = ["", "_i", "_o", "_q0", "_q1", "_d0", "_d1"];

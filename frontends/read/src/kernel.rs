@@ -42,6 +42,16 @@ fn check_pins(cx: &Context, entry: &KernelEntry, kernel: &CoreSpec) {
         );
     }
 
+    if let (Some(array), Some(pin)) =
+        (kernel.direct_arrays().next(), kernel.pins.cores.as_ref().filter(|pin| pin.value > 1))
+    {
+        cx.report(
+            Diagnostic::error("conflicting-pins", "a unit with direct arrays has one core")
+                .at(&pin.span, "")
+                .at(&array.span, "this stays in the card's memory")
+                .help("ask for more `units` instead"),
+        );
+    }
     let sets = kernel.pins.buffer_sets.as_ref().filter(|pin| pin.value > 1);
     if let Some(pin) = sets.filter(|_| kernel.core.runs_freely()) {
         let message = "a core without a start signal (`ap_ctrl_none`) has no buffer sets";

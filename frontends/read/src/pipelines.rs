@@ -40,6 +40,14 @@ pub fn connect(cx: &Context, file: &SystemFile, kernels: Vec<CoreSpec>) -> Optio
     let mut members = Vec::new();
     for (entry, kernel) in file.kernels.iter().zip(kernels) {
         match owner(&file.pipelines, &kernel.name) {
+            Some(_) if kernel.has_lengths() => {
+                let spans = kernel.lengths().map(|(_, span, _)| span).take(1);
+                let error =
+                    Diagnostic::error("bad-length", "a member of a pipeline has no `length`");
+                let error =
+                    spans.fold(error, |error, span| error.at(span, "a connection brings this"));
+                members.push(cx.fail(error.help("give it a `height`, the elements of one call")));
+            }
             Some(pipeline) => {
                 members.push(operators::node(cx, entry, kernel).map(|node| (&pipeline.name, node)))
             }

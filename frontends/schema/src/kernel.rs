@@ -49,6 +49,7 @@ macro_rules! with_planner_keys {
             pub reset: Option<Text>,
             pub monitors: Option<Text>,
             pub stateful: Option<Text>,
+            pub elementwise: Option<Text>,
             pub operator: Option<Text>,
             pub replicas: Option<Text>,
             pub dispatch: Option<Text>,
@@ -135,6 +136,7 @@ impl KernelEntry {
 pub struct ArrayEntry {
     pub name: Text,
     pub height: Option<Text>,
+    pub length: Option<Text>,
     pub shape: Option<Spanned<Vec<Text>>>,
     pub role: Text,
     #[serde(rename = "type")]

@@ -3,6 +3,7 @@
 
 mod arguments;
 mod context;
+pub mod formula;
 mod input;
 mod kernel;
 pub mod limits;

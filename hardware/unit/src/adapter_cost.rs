@@ -24,10 +24,16 @@ pub struct AdapterCost {
 impl AdapterCost {
     /// With the buffer sets. The DMA moves `lanes_of` an array at a time.
     pub fn new(kernel: &CoreSpec, lanes_of: impl Fn(&Array) -> u32) -> Self {
-        let ports = kernel.arrays.iter().map(|array| windows(array) + read_rules(array));
+        let ports = kernel
+            .arrays
+            .iter()
+            .filter(|array| !array.is_direct())
+            .map(|array| windows(array) + read_rules(array));
         let own = Holder::Core.arrays(kernel).map(|array| storage(array, lanes_of(array)));
+        let on_chip =
+            kernel.core.buses.iter().enumerate().filter(|&(bus, _)| !kernel.is_direct_bus(bus));
         let per_core =
-            kernel.core.buses.iter().map(master).chain(ports).chain(own).sum::<Resources>()
+            on_chip.map(|(_, bus)| master(bus)).chain(ports).chain(own).sum::<Resources>()
                 + caller(kernel)
                 + super::streams::adapter_cost(kernel)
                 + super::guard_cost::of_core(kernel)

@@ -4,6 +4,7 @@
 //! change what the memory allocator is asked, so it runs a few times and the rest is arithmetic.
 //! Among candidates with equal k and m, one that is no faster and no smaller than another is dropped.
 
+use crate::direct;
 use crate::holder::Holder;
 use crate::overlap;
 use crate::size::Size;
@@ -108,6 +109,7 @@ fn unbeaten(
     }
 
     let keeps_wider = work.kernel.overlap.is_some();
+    let cache_lines = work.direct.map_or(0, |spec| direct::cache_lines(spec, board));
     let mut fronts: Vec<Vec<Candidate<'_>>> = sizes.iter().map(|_| Vec::new()).collect();
     for (dma, pairs) in
         choices.iter().flat_map(|(dmas, pairs)| dmas.iter().map(move |d| (d, pairs)))
@@ -115,7 +117,8 @@ fn unbeaten(
         let movers = flow::movers(&flows, &dma.transfers, &dma.masters);
         let speed = ChannelSpeed::new(&board.memories[dma.memory], clock_mhz);
         let stages = Stages::new(work, &movers, speed);
-        let data_path = cost::data_path(work, &movers, &dma.masters);
+        let routes = work.direct.map(|spec| direct::routes(spec, &dma.transfers, cache_lines));
+        let data_path = cost::data_path(work, &movers, &routes.unwrap_or_default(), &dma.masters);
         for (&size, front) in sizes.iter().zip(&mut fronts) {
             let timing = stages.timing(size);
             for memories in pairs {
@@ -132,7 +135,9 @@ fn unbeaten(
     let top = format!("{system}_{}", work.kernel.name);
     let sized =
         sizes.iter().zip(&fronts).flat_map(|(&size, front)| front.iter().map(move |c| (size, c)));
-    Ok(sized.map(|(size, candidate)| candidate.to_design(&top, size)).collect())
+    Ok(sized
+        .map(|(size, candidate)| UnitDesign { cache_lines, ..candidate.to_design(&top, size) })
+        .collect())
 }
 
 /// `candidate` with its `waits`, which take too long to word for the thousands that are not chosen.
@@ -155,6 +160,7 @@ impl Candidate<'_> {
             waits: Vec::new(),
             cost: self.cost,
             timing: self.timing,
+            cache_lines: 0,
         }
     }
 }
@@ -167,7 +173,7 @@ fn sizes(kernel: &CoreSpec) -> Result<Vec<Size>, Diagnostic> {
     let pins = &kernel.pins;
     let cores = match &pins.cores {
         Some(pin) => pin.value..=pin.value,
-        None if kernel.stateful || !kernel.streams.is_empty() => 1..=1,
+        None if kernel.stateful || !kernel.streams.is_empty() || kernel.has_lengths() => 1..=1,
         None => 1..=MOST_CORES,
     };
     let all = cores.flat_map(|k| match kernel.overlap {

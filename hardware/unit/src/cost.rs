@@ -1,5 +1,6 @@
 //! The fabric that a unit's own logic takes: the sum of its blocks.
 
+use crate::direct::Route;
 use crate::holder::Holder;
 use crate::size::Size;
 use olympus_ir::plan::Memories;
@@ -32,6 +33,7 @@ fn mover_cost(mover: &Mover<'_>) -> Resources {
         read_channel::cost(count) + queue(master.data_bits) + unpack::cost(shifter, mover.pieces())
     };
     rows + match flow.motion {
+        Motion::Fetch | Motion::Put => return Resources::default(),
         Motion::Clear => Resources::default(),
         Motion::Broadcast => reader(0),
         Motion::Load => reader(32) + rows,
@@ -50,7 +52,12 @@ fn master_cost(master: &Master, readers: u32, writers: u32) -> Resources {
 }
 
 /// The part of a unit's cost that does not depend on its numbers of cores and sets.
-pub fn data_path(work: Workload, movers: &[Mover<'_>], masters: &[Master]) -> Resources {
+pub fn data_path(
+    work: Workload,
+    movers: &[Mover<'_>],
+    routes: &[Route],
+    masters: &[Master],
+) -> Resources {
     let readable = |argument: &Argument| !matches!(argument.kind, ArgumentKind::Key(_));
     let arguments = registers::arguments(work.kernel).into_iter().filter(readable);
     let control = unit::registers::cost(arguments.map(|own| Bytes(own.bytes.into())).sum());
@@ -59,12 +66,17 @@ pub fn data_path(work: Workload, movers: &[Mover<'_>], masters: &[Master]) -> Re
             movers.iter().filter(|m| m.transfer.master == index && wanted(m.flow.motion)).count()
                 as u32
         };
-        let writers = count(Motion::writes_host) + u32::from(index == 0);
-        master_cost(master, count(Motion::reads_host), writers)
+        let own = || routes.iter().filter(|route| route.master == index);
+        let readers =
+            count(Motion::reads_host) + own().filter(|route| route.bus.reads()).count() as u32;
+        let writers =
+            count(Motion::writes_host) + own().filter(|route| route.writes()).count() as u32;
+        master_cost(master, readers, writers + u32::from(index == 0))
     });
     let streams = movers.iter().map(|mover| port_cost(work, mover));
     control
         + super::records::cost(movers)
+        + routes.iter().map(|route| route.cost(masters)).sum()
         + streams.sum()
         + ports.sum()
         + movers.iter().map(mover_cost).sum()

@@ -40,6 +40,11 @@ struct Buffer {
     host: HostBuffer,
     slot_bits: Bits,
     is_protected: bool,
+    is_direct: bool,
+    /// How often it crosses the bus for each job.
+    trips: u64,
+    /// The first buffer that it must share a master with.
+    leader: usize,
 }
 
 impl Buffer {
@@ -49,7 +54,7 @@ impl Buffer {
 
     /// The bytes that cross the bus for each job.
     fn traffic(&self) -> u64 {
-        self.host.trips() * self.job_bytes()
+        self.trips * self.job_bytes()
     }
 }
 
@@ -64,7 +69,9 @@ fn slot_bits(kernel: &Interface, buffer: &HostBuffer, bus_bits: Bits) -> Bits {
     let padded = Bits(8 * buffer.element.bytes());
     let array = kernel.arrays.iter().find(|array| array.name == buffer.name);
     let is_packed = kernel.pins.dense && buffer.role != Role::Const;
-    let Some(array) = array.filter(|array| is_packed && array.values.is_empty()) else {
+    let Some(array) =
+        array.filter(|array| is_packed && array.values.is_empty() && !array.is_direct())
+    else {
         return padded;
     };
     let is_movable = |&bits: &Bits| match fewest_lanes(bits) {
@@ -86,17 +93,31 @@ impl<'a> Chooser<'a> {
     pub fn new(work: Workload<'a>, board: &'a Board, clock_mhz: f64) -> Self {
         let kernel = work.kernel;
         let bus_bits = board.memories.iter().map(widest_port).min().expect("a board has a memory");
-        let buffer = |host: HostBuffer| {
+        let buffer = |(host, leader): (HostBuffer, usize)| {
             let is_protected = kernel.protection(&host.name) != Protection::None;
             let word_bits = if is_protected { bus_bits.min(BLOCK_BITS) } else { bus_bits };
-            Buffer { slot_bits: slot_bits(kernel, &host, word_bits), is_protected, host }
+            let (is_direct, trips) = (kernel.is_direct(&host.name), kernel.trips(&host));
+            Buffer {
+                slot_bits: slot_bits(kernel, &host, word_bits),
+                is_protected,
+                is_direct,
+                trips,
+                leader,
+                host,
+            }
         };
-        let buffers = kernel.host_buffers().into_iter().map(buffer).collect();
+        let buffers = kernel
+            .host_buffers()
+            .into_iter()
+            .zip(crate::direct::leaders(kernel))
+            .map(buffer)
+            .collect();
         Self { work, board, clock_mhz, buffers }
     }
 
     fn most_cores(&self) -> u64 {
-        let planned = if self.work.kernel.stateful { 1 } else { MOST_CORES };
+        let planned =
+            if self.work.kernel.stateful || self.work.direct.is_some() { 1 } else { MOST_CORES };
         self.work.kernel.pins.cores.as_ref().map_or(planned, |pin| pin.value).into()
     }
 
@@ -105,7 +126,8 @@ impl<'a> Chooser<'a> {
     /// Each choice halves the time that the longest transfer takes, and widens only those that
     /// need it.
     pub fn lane_choices(&self) -> Vec<Vec<u32>> {
-        let each_job = self.buffers.iter().filter(|buffer| buffer.traffic() > 0);
+        let each_job =
+            self.buffers.iter().filter(|buffer| buffer.traffic() > 0 && !buffer.is_direct);
         let mut rows = each_job.map(|buffer| buffer.host.elements).max().unwrap_or(1);
         // A unit of the most cores hides a transfer this short behind their work.
         let negligible = (self.work.interval().get() / (4 * self.most_cores())).max(1);
@@ -121,9 +143,12 @@ impl<'a> Chooser<'a> {
     }
 
     /// The lanes that move `buffer` in `rows` cycles, or in as few as can be.
-    fn lanes(&self, Buffer { host, slot_bits, is_protected }: &Buffer, rows: u64) -> u32 {
+    fn lanes(&self, Buffer { host, slot_bits, is_protected, .. }: &Buffer, rows: u64) -> u32 {
         let array = self.work.kernel.arrays.iter().find(|array| array.name == host.name);
-        let Some(array) = array.filter(|_| host.role != Role::Const) else { return 1 };
+        let Some(array) = array.filter(|array| host.role != Role::Const && !array.is_direct())
+        else {
+            return 1;
+        };
         let word_bits = |memory| {
             widest_port(memory).min(if *is_protected { BLOCK_BITS } else { Bits(u32::MAX) })
         };
@@ -144,10 +169,16 @@ impl<'a> Chooser<'a> {
         let mut variants = Vec::new();
         for (index, memory) in self.board.memories.iter().enumerate() {
             let speed = ChannelSpeed::new(memory, self.clock_mhz);
-            for &data_bits in memory.port_bits.iter().filter(|&&bits| bits >= widest_row) {
+            // No file tells how often a cache misses, and each miss is a whole line.
+            let is_cached =
+                self.buffers.iter().any(|own| own.is_direct && own.host.role == Role::Const);
+            let least = if is_cached { widest_row.max(widest_port(memory)) } else { widest_row };
+            for &data_bits in memory.port_bits.iter().filter(|&&bits| bits >= least) {
                 let master = self.master(memory, data_bits);
                 // Two narrow masters cost more than one twice as wide.
-                let most = if data_bits == widest_port(memory) { memory.channels } else { 1 };
+                // That does not hold for a core's own, which each have a width and a pace of their own.
+                let may_be_many = data_bits == widest_port(memory) || self.work.direct.is_some();
+                let most = if may_be_many { memory.channels } else { 1 };
                 let masters = self.masters_worth_having(lanes, &master, speed).min(most);
                 let depths = [fifo::USUAL_DEPTH, 64, fifo::DEEPEST_IN_LUTS, fifo::BLOCK_DEPTH];
                 let mut choices = depths.map(|d| self.transfers(lanes, &master, d, speed)).to_vec();
@@ -158,7 +189,7 @@ impl<'a> Chooser<'a> {
                     // A job that overfills these may yet fit more channels.
                     if !variants.last().is_some_and(|dma| self.has_room(dma)) {
                         let most = memory.channels.min(self.board.max_masters);
-                        let more = masters.max(1) + 1..=most.min(transfers.len() as u32);
+                        let more = masters.max(1) + 1..=most.min(self.groups().len() as u32);
                         variants.extend(more.map(spread).find(|dma| self.has_room(dma)));
                     }
                 }
@@ -183,10 +214,13 @@ impl<'a> Chooser<'a> {
 
     fn master(&self, memory: &ExternalMemory, data_bits: Bits) -> Master {
         const USUAL_BURST: u64 = 16;
+        /// Those of a core pass whole up to this length.
+        const DIRECT_BURST: u64 = 64;
         let bytes = data_bits.bytes();
         let efficient = memory.efficient_burst_bytes.count_of(bytes).next_power_of_two();
         let longest = 1 << u64::from(memory.max_burst_beats).min(4096 / bytes.get()).ilog2();
-        let burst_beats = Words(efficient.max(USUAL_BURST).min(longest) as u32);
+        let usual = if self.work.direct.is_some() { DIRECT_BURST } else { USUAL_BURST };
+        let burst_beats = Words(efficient.max(usual).min(longest) as u32);
         let pinned = self.work.kernel.pins.slr.as_ref().map(|pin| pin.value as usize);
         let mut slrs = pinned.map_or(0..self.board.slrs.len(), |slr| slr..slr + 1);
         let pipelined = slrs.any(|slr| memory.slr_of_channel.iter().any(|&other| other != slr));
@@ -196,16 +230,27 @@ impl<'a> Chooser<'a> {
 
     /// How many channels it takes before the gearboxes or the cores, and not the bus, set the pace.
     fn masters_worth_having(&self, lanes: &[u32], master: &Master, speed: ChannelSpeed) -> u32 {
-        let moved = self.buffers.iter().zip(lanes).filter(|(buffer, _)| buffer.traffic() > 0);
+        let moved = self
+            .buffers
+            .iter()
+            .zip(lanes)
+            .filter(|(buffer, _)| buffer.traffic() > 0 && !buffer.is_direct);
         let rows = moved.map(|(buffer, &lanes)| buffer.host.elements.div_ceil(lanes.into()));
         let pace =
             rows.fold(self.work.interval().get() / self.most_cores(), u64::max).max(1) as f64;
-        let traffic = || self.buffers.iter().map(Buffer::traffic);
+        let traffic = || self.groups().into_iter().map(|(_, traffic)| traffic);
         let (all, largest) = (traffic().sum::<u64>() as f64, traffic().fold(1, u64::max) as f64);
         let needed = all / speed.bytes_per_cycle.min(master.data_bytes().real()) / pace;
         // A buffer has one master, so the largest keeps one channel as busy as any can be.
         let useful = needed.min(all / largest - NOT_WORTH_A_MASTER).ceil() as u32;
         useful.min(MOST_MASTERS).min(self.board.max_masters)
+    }
+
+    /// The buffers that share a master in any case: the place of the first, and the traffic of all.
+    fn groups(&self) -> Vec<(usize, u64)> {
+        let mut groups = std::collections::BTreeMap::<usize, u64>::new();
+        self.buffers.iter().for_each(|own| *groups.entry(own.leader).or_default() += own.traffic());
+        groups.into_iter().collect()
     }
 
     /// `transfers` on `count` masters. The busiest choose first, and take the idlest master.
@@ -216,13 +261,15 @@ impl<'a> Chooser<'a> {
         mut transfers: Vec<Transfer>,
         count: u32,
     ) -> Dma {
-        let mut order: Vec<usize> = (0..transfers.len()).collect();
-        order.sort_by_key(|&index| std::cmp::Reverse(self.buffers[index].traffic()));
+        let mut groups = self.groups();
+        groups.sort_by_key(|&(_, traffic)| std::cmp::Reverse(traffic));
         let mut loads = vec![0; count as usize];
-        for index in order {
+        for (leader, traffic) in groups {
             let idlest = (0..loads.len()).min_by_key(|&master| loads[master]).expect("a master");
-            loads[idlest] += self.buffers[index].traffic();
-            transfers[index].master = idlest;
+            loads[idlest] += traffic;
+            let own =
+                self.buffers.iter().zip(&mut transfers).filter(|(own, _)| own.leader == leader);
+            own.for_each(|(_, transfer)| transfer.master = idlest);
         }
         let named = |index| Master { name: format!("m_axi_gmem{index}"), ..master.clone() };
         Dma { memory, masters: (0..count).map(named).collect(), transfers }
@@ -242,10 +289,17 @@ impl<'a> Chooser<'a> {
         let useful = depth.min(2 * (speed.read_latency as u64 + u64::from(master.burst_beats)));
         let transfer = |(buffer, &lanes): (&Buffer, &u32)| {
             let mut wanted = master.burst_beats * 2;
-            if let Some(largest) = largest.filter(|_| is_input(buffer)) {
-                wanted = wanted.max(Words((useful * buffer.job_bytes()).div_ceil(largest) as u32));
+            if buffer.is_direct {
+                // The core was made for a memory that takes all its requests, so a whole round trip must fit.
+ let trip = speed.read_latency + olympus_ip_library::figures::direct::direct_reader::LATENCY.real();
+ let in_flight = Words((trip / speed.cycles_per_beat(master).max(1.0)) as u32) + master.burst_beats;
+ // It seldom reads its outputs, and then no more than a burst at a time.
+ wanted = if buffer.host.role.is_loaded() { wanted.max(in_flight) } else { master.burst_beats };
+ } else if let Some(largest) = largest.filter(|_| is_input(buffer)) {
+                wanted = wanted
+                    .max(Words((useful * buffer.job_bytes()).div_ceil(largest.max(1)) as u32));
             }
-            if buffer.host.role.is_stored() {
+            if buffer.host.role.is_stored() && !buffer.is_direct {
                 let widest = if buffer.is_protected { BLOCK_BITS } else { buffer.slot_bits };
                 let pieces = widest.count_of(master.data_bits);
                 wanted = wanted.max(master.burst_beats + pack::slack(pieces) * 2);

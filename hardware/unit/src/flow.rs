@@ -24,6 +24,10 @@ pub enum Motion {
     Feed,
     /// From a stream port to the host.
     Drain,
+    /// From the host to a master of the core, as that asks for it.
+    Fetch,
+    /// From a master of the core to the host.
+    Put,
 }
 
 impl Motion {
@@ -37,6 +41,11 @@ impl Motion {
 
     pub fn is_streamed(self) -> bool {
         matches!(self, Self::Feed | Self::Drain)
+    }
+
+    /// Whether the core moves it, and the DMA has no part in it.
+    pub fn is_direct(self) -> bool {
+        matches!(self, Self::Fetch | Self::Put)
     }
 
     /// Whether a job waits for it before it starts.
@@ -54,6 +63,8 @@ pub struct Flow {
     pub motion: Motion,
     pub protection: Protection,
     pub holder: Holder,
+    /// Its jobs are as long as a register says.
+    pub has_length: bool,
 }
 
 impl Flow {
@@ -77,8 +88,12 @@ pub fn flows(kernel: &Interface) -> Vec<Flow> {
         let zeroed = holder != Holder::Queue
             && kernel.arrays.iter().any(|a| a.name == buffer.name && a.is_zeroed());
         let streamed = kernel.stream_of(&buffer.name).is_some();
+        let is_direct = kernel.is_direct(&buffer.name);
         let motions = match buffer.role {
-            Role::In | Role::Const if streamed => &[Motion::Feed][..],
+            Role::Inout if is_direct => &[Motion::Fetch, Motion::Put][..],
+            Role::Out if is_direct => &[Motion::Put],
+            _ if is_direct => &[Motion::Fetch],
+            Role::In | Role::Const if streamed => &[Motion::Feed],
             Role::Const => &[Motion::Broadcast],
             Role::Out if streamed => &[Motion::Drain],
             Role::In => &[Motion::Load],
@@ -87,7 +102,15 @@ pub fn flows(kernel: &Interface) -> Vec<Flow> {
             _ => &[Motion::Store],
         };
         let protection = kernel.protection(&buffer.name);
-        let flow = |&motion| Flow { index, buffer: buffer.clone(), motion, protection, holder };
+        let has_length = kernel.length_of(&buffer.name).is_some();
+        let flow = |&motion| Flow {
+            index,
+            buffer: buffer.clone(),
+            motion,
+            protection,
+            holder,
+            has_length,
+        };
         flows.extend(motions.iter().map(flow));
     }
     flows
@@ -141,6 +164,7 @@ impl Mover<'_> {
     pub fn cut(&self) -> (Bytes, Bytes) {
         let Transfer { lanes, slot_bits, job_bytes, .. } = *self.transfer;
         match self.pieces() {
+            1 if self.flow.has_length => (slot_bits.bytes(), slot_bits.bytes()),
             1 => ((slot_bits * lanes).bytes(), job_bytes),
             _ => (self.word_bits().bytes(), slot_bits.bytes()),
         }
@@ -148,7 +172,7 @@ impl Mover<'_> {
 
     /// Cycles for one job when the bus keeps up.
     pub fn cycles(&self) -> Cycles {
-        Cycles(self.rows()) * self.pieces().into()
+        Cycles(self.rows()) * u64::from(self.pieces()) * u64::from(!self.flow.motion.is_direct())
     }
 
     /// Bus words for one job, on average.

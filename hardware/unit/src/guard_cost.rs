@@ -21,7 +21,7 @@ fn of_array(array: &Array) -> Resources {
         let writers = ports.iter().filter(|port| port.write.is_some()).count() as u64;
         fill_guard::cost(array.layout.height(ports[0].part), writers)
     });
-    let pointers = bounds::COST * array.buses().len() as u64;
+    let pointers = bounds::COST * array.buses().len() as u64 * u64::from(!array.is_direct());
     let word = u64::from(array.element.width);
     let handovers = Resources::logic(2 + word / 3, 1 + word) * array.is_handed_over().into();
     bounds.chain(fills).sum::<Resources>() + pointers + handovers

@@ -6,6 +6,7 @@ mod call_steps;
 mod candidates;
 pub mod component;
 mod cost;
+mod direct;
 mod dma;
 mod flow;
 mod footprint;

@@ -95,6 +95,7 @@ pub fn member_design(
         waits: Vec::new(),
         cost: cost_of(pair),
         timing: Timing { cycles_per_job, bytes_per_job: Bytes(0) },
+        cache_lines: 0,
         masters: dma.masters,
         transfers: dma.transfers,
     })

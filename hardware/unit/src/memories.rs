@@ -160,12 +160,22 @@ fn with_dma_ports(mut memory: MemoryArray, array: &Array, lanes: u32) -> MemoryA
 pub fn check_pointers_fit(kernel: &CoreSpec, board: &Board) -> Result<(), Diagnostic> {
     let bytes_in = |slr: &Resources| slr.bram18 * 2304 + slr.uram * 36_864 + slr.lut * 8;
     let room = board.slrs.iter().map(bytes_in).max().unwrap_or(0);
-    let too_large = |array: &&Array| array.mapping.is_some() && array.bytes() > room;
+    let too_large = |array: &&Array| {
+        !array.is_direct()
+            && !kernel.is_external(array)
+            && (array.mapping.is_some() || array.role.is_loaded())
+            && array.height * u64::from(array.element.width) / 8 > room
+    };
     let Some(array) = kernel.arrays.iter().find(too_large) else { return Ok(()) };
     let message = format!("`{}` does not fit on `{}`", array.name, board.name);
     Err(Diagnostic::error("does-not-fit", message)
         .at(&array.span, format!("{} bytes, and an SLR holds at most {room}", array.bytes()))
-        .help("split the work into smaller jobs; the array of a pointer is held on the chip"))
+        .help(kernel.objection_to_direct(array).map_or(
+            "split the work into smaller jobs".into(),
+            |(why, help)| {
+                format!("it cannot stay in the card's memory either, since {why}; {help}")
+            },
+        )))
 }
 
 /// `lanes` has an entry for each host buffer.
@@ -179,7 +189,8 @@ pub fn lanes_by_array(kernel: &CoreSpec, lanes: &[u32]) -> impl Fn(&Array) -> u3
 /// The problems of a buffer set, a core and an input set, when host buffers move `lanes` at a time.
 pub fn problems(kernel: &CoreSpec, lanes: &[u32], temporaries: Temporaries) -> [MemoryProblem; 3] {
     let lanes_of = lanes_by_array(kernel, lanes);
-    let on_chip = (0..kernel.arrays.len()).filter(|&at| !kernel.is_external(&kernel.arrays[at]));
+    let on_chip = (0..kernel.arrays.len())
+        .filter(|&at| !kernel.is_external(&kernel.arrays[at]));
     let holder_of = |array: &Array| match (array.role, temporaries) {
         (Role::Temp, Temporaries::PerSet) => Holder::Set,
         _ => Holder::of(kernel, array),

@@ -21,6 +21,7 @@ const WORK_FOR_A_RUN: u64 = 3_000_000;
 fn can_rehearse(kernel: &SizedKernel, movers: &[Mover<'_>]) -> bool {
     let any = |wanted: fn(Motion) -> bool| movers.iter().any(|mover| wanted(mover.flow.motion));
     !movers.iter().any(|mover| mover.flow.is_protected())
+        && !any(Motion::is_direct)
         && any(Motion::writes_host)
         && (kernel.overlap.is_some() || any(Motion::fills_set) && !any(Motion::is_streamed))
 }

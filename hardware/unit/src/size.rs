@@ -26,7 +26,7 @@ impl Size {
     /// How many of `holder` there are. Job j has number j modulo that.
     pub fn count(self, holder: Holder) -> u32 {
         match holder {
-            Holder::Core | Holder::Queue => self.cores,
+            Holder::Core | Holder::Queue | Holder::Card => self.cores,
             Holder::Set => self.buffer_sets,
             Holder::InputSet => self.input_sets,
         }

@@ -6,6 +6,7 @@
 //! of the paces and of the loop that a buffer set goes round; a run adds filling and draining.
 
 use crate::size::Size;
+use olympus_ip_library::figures::direct::{direct_reader, direct_writer, line_cache};
 use olympus_ip_library::figures::dma::{read_channel, run_length};
 use olympus_ip_library::figures::unit::{run_control, scheduler};
 use olympus_ir::board::ExternalMemory;
@@ -38,7 +39,7 @@ impl ChannelSpeed {
     }
 
     /// The cycles for which one bus word occupies the channel; less than one on a narrow bus.
-    fn cycles_per_beat(&self, master: &Master) -> f64 {
+    pub fn cycles_per_beat(&self, master: &Master) -> f64 {
         master.data_bytes().real() / self.bytes_per_cycle
     }
 }
@@ -113,6 +114,33 @@ fn stage(movers: &[Mover<'_>], speed: ChannelSpeed) -> Stage {
     stage
 }
 
+/// The cycles of a `call` that fetches and puts for itself. It keeps to the pace of its masters, and
+/// waits once for its first word and once for the answer to its last.
+fn direct_call(
+    call: f64,
+    channel_pace: f64,
+    [fetches, puts]: &[Vec<Mover<'_>>; 2],
+    speed: ChannelSpeed,
+) -> f64 {
+    if fetches.is_empty() && puts.is_empty() {
+        return call;
+    }
+    let trip = speed.read_latency + direct_reader::LATENCY.real();
+    let refills = fetches.iter().map(|mover| {
+        let ahead = (mover.transfer.fifo_beats - mover.master.burst_beats / 2).real();
+        mover.beats() / ahead * trip
+    });
+    let paces = [stage(fetches, speed).pace, stage(puts, speed).pace, channel_pace, call];
+    let last_burst = largest(
+        puts.iter()
+            .map(|mover| mover.beats().min(16.0) * speed.cycles_per_beat(mover.master).max(1.0)),
+    );
+    largest(refills.chain(paces))
+        + trip * f64::from(!fetches.is_empty())
+        + (last_burst + speed.write_latency + direct_writer::LATENCY.real())
+            * f64::from(!puts.is_empty())
+}
+
 /// The protected buffers take turns at the cipher, and each holds it while it waits for the memory.
 fn cipher_pace(movers: &[Mover<'_>], speed: ChannelSpeed) -> f64 {
     let turns = movers.iter().filter(|mover| mover.flow.is_protected()).map(|mover| {
@@ -142,7 +170,7 @@ impl Stages {
         let group = |belongs: fn(Motion) -> bool| -> Vec<Mover<'_>> {
             // A constant that is streamed into a pipeline still moves once.
             let motion = |mover: &Mover<'_>| {
-                if mover.flow.buffer.role == Role::Const {
+                if mover.flow.buffer.role == Role::Const && !mover.flow.motion.is_direct() {
                     Motion::Broadcast
                 } else {
                     mover.flow.motion
@@ -159,17 +187,19 @@ impl Stages {
             input: stage(&group(|motion| motion == Motion::Load), speed),
             clear: stage(&group(|motion| motion == Motion::Clear), speed),
         });
+        let call = ((work.latency + work.call_overhead).real() - f64::from(work.runs_freely))
+            .max(streams - 1.0);
+        let channel_pace =
+            on_busiest_master(&each_job, |m| m.beats() * speed.cycles_per_beat(m.master));
+        let direct =
+            [group(|motion| motion == Motion::Fetch), group(|motion| motion == Motion::Put)];
         Self {
             overlap,
             load: stage(&group(Motion::fills_set), speed),
             store: stage(&group(|motion| motion == Motion::Store), speed),
             constants: stage(&group(|motion| motion == Motion::Broadcast), speed),
-            channel_pace: on_busiest_master(&each_job, |m| {
-                m.beats() * speed.cycles_per_beat(m.master)
-            })
-            .max(cipher_pace(&each_job, speed)),
-            latency: ((work.latency + work.call_overhead).real() - f64::from(work.runs_freely))
-                .max(streams - 1.0),
+            channel_pace: channel_pace.max(cipher_pace(&each_job, speed)),
+            latency: direct_call(call, channel_pace, &direct, speed),
             free_running: work.runs_freely,
             bytes_per_job: each_job.iter().map(|mover| mover.transfer.job_bytes).sum(),
         }
@@ -255,10 +285,14 @@ pub fn run_cycles(
         beats * speed.cycles_per_beat(mover.master).max(1.0) + speed.write_latency
     }));
     let stepped = jobs.min(JOBS_STEPPED);
+    // The design's own pace is for the lengths that were assumed.
+    let has_lengths = movers.iter().any(|mover| mover.flow.has_length);
+    let timing = if has_lengths { stages.timing(Size::of(design)) } else { design.timing };
     let work = stages.last_store(Size::of(design), stepped as usize)
-        + (jobs - stepped) as f64 * design.timing.cycles_per_job;
+        + (jobs - stepped) as f64 * timing.cycles_per_job;
     let waiting: f64 = movers.iter().map(|mover| records::delay(mover, jobs)).sum();
-    let work = (work + waiting).max(jobs as f64 * stages.channel_pace) + workload.fill.real();
+    let work = (work + waiting).max(jobs as f64 * stages.channel_pace)
+        + (workload.fill + line_cache::sweep(design.cache_lines)).real();
     Cycles((run_control::TO_FIRST_READ.real() + first_data + work + last_burst + status).round()
         as u64)
 }

@@ -55,7 +55,7 @@ pub fn kinds(flows: &[Flow], design: &UnitDesign) -> Vec<WaitKind> {
             Motion::Drain => {
                 kinds.extend([WaitKind::StoreRoom(index), WaitKind::CoreStream(index)])
             }
-            Motion::Clear => {}
+            Motion::Clear | Motion::Fetch | Motion::Put => {}
         }
     }
     for master in 0..design.masters.len() {

@@ -27,6 +27,8 @@ pub struct Workload<'a> {
     pub state_bytes: Bytes,
     /// The key of the system file that makes a job smaller.
     pub size_key: &'static str,
+    /// The one core, if it has direct arrays.
+    pub direct: Option<&'a CoreSpec>,
 }
 
 impl<'a> Workload<'a> {
@@ -55,7 +57,8 @@ impl<'a> Workload<'a> {
             runs_freely: spec.core.runs_freely(),
             is_flushed: spec.is_flushed(),
             state_bytes: Bytes(0),
-            size_key: "height",
+            size_key: if spec.has_lengths() { "length" } else { "height" },
+            direct: spec.direct_arrays().next().map(|_| spec),
         }
     }
 
@@ -75,6 +78,7 @@ impl<'a> Workload<'a> {
             is_flushed: false,
             state_bytes: Bytes(0),
             size_key: "batch",
+            direct: None,
         }
     }
 }

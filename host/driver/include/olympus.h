@@ -39,7 +39,8 @@ typedef struct olympus_options {
   /* Which card, in the back end's words. Default: $OLYMPUS_DEVICE, else the first.
    * For several cards in one host, this and `bitstream` are lists with `;` between. */
   const char *device;
-  /* For one run of one unit. Default: 10 s plus 100 times the predicted time. */
+  /* For one run of one unit. Default: 10 s, plus 100 times the predicted time, plus 10 us for each
+   * element of a buffer that has a `length`. */
   uint64_t timeout_ms;
   /* A unit's share of a batch is moved in pieces of about this size. Default: 32 MiB. */
   uint64_t piece_bytes;
@@ -61,6 +62,11 @@ typedef struct olympus_resident olympus_resident;
 /* Makes one of zeros, with the type and the size that this parameter has in a batch of `jobs`. */
 olympus_status olympus_resident_create(olympus_device *device, uint32_t kernel, uint32_t parameter,
                                        uint64_t jobs, olympus_resident **resident);
+
+/* The same for a parameter whose `length` depends on scalars, with the elements of each job. */
+olympus_status olympus_resident_create_sized(olympus_device *device, uint32_t kernel,
+                                             uint32_t parameter, uint64_t jobs, uint64_t elements,
+                                             olympus_resident **resident);
 
 /* Each copies the whole buffer, so `bytes` must be its size. */
 olympus_status olympus_resident_write(olympus_resident *resident, const void *host, uint64_t bytes);
@@ -84,6 +90,10 @@ typedef struct olympus_argument {
   uint64_t bytes;
   olympus_resident *resident;
 } olympus_argument;
+
+/* The elements in each job of a parameter, for the scalars among `arguments`. */
+olympus_status olympus_elements(const olympus_kernel *kernel, uint32_t parameter,
+                                const olympus_argument *arguments, uint64_t *elements);
 
 /* Holds the DMA below its planned figures. Zero, or more than was planned, leaves the planned one. */
 typedef struct olympus_transfer {

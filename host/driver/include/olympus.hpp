@@ -46,7 +46,8 @@ template <class T>
 struct Parameter {
   std::uint32_t kernel;
   std::uint32_t index;
-  std::uint64_t elements;  // in one job; in all for a constant
+  // In one job; in all for a constant. If that depends on scalars, 0 until Device::sized fills it in.
+  std::uint64_t elements;
 };
 
 // Elements that stay on the device, for any parameter of their type. Device::allocate makes one.
@@ -172,11 +173,20 @@ class Device {
   const olympus_plan &plan() const { return *plan_; }
   olympus_device *handle() const { return handle_.get(); }
 
+  // `parameter` with the elements that it has for the scalars of `batch`.
+  template <class T, class Batch>
+  Parameter<T> sized(Parameter<T> parameter, const Batch &batch) const {
+    check(olympus_elements(&plan_->kernels[parameter.kernel], parameter.index,
+                           batch.arguments().data(), &parameter.elements));
+    return parameter;
+  }
+
   // Zeros, as many as `parameter` has in a batch of `jobs` jobs.
   template <class T>
   Resident<T> allocate(Parameter<T> parameter, std::uint64_t jobs = 1) {
     olympus_resident *resident = nullptr;
-    check(olympus_resident_create(handle(), parameter.kernel, parameter.index, jobs, &resident));
+    check(olympus_resident_create_sized(handle(), parameter.kernel, parameter.index, jobs,
+                                        parameter.elements, &resident));
     const auto role = plan_->kernels[parameter.kernel].parameters[parameter.index].role;
     return {resident, parameter.elements * (role == OLYMPUS_CONST ? 1 : jobs)};
   }

@@ -49,6 +49,15 @@ typedef struct olympus_parameter {
   int is_series; /* its first axis is one signal, which is spoilt if it is cut into jobs */
   int chains;    /* this scalar is the length of series that go on from job to job */
   int default_is_per_job; /* its default is multiplied by the jobs of a batch */
+  /* Of a buffer that has a `length`, and otherwise null. `elements` is 0 if that depends on scalars. */
+  const char *length;
+  const char *length_terms; /* the same in postfix order, with `$2` for the value of parameter 2 */
+  uint64_t most_elements;
+  uint32_t length_argument; /* that of an input stream is followed by one for all jobs together */
+  uint32_t length_offset;
+  int is_direct; /* the core reaches it in the card's memory */
+  /* In an element-wise kernel, its elements or its value in the smallest piece of a call; else 0. */
+  uint64_t grain;
 } olympus_parameter;
 
 /* One channel of the card's memory. */

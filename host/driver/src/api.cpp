@@ -7,6 +7,7 @@
 #include "call.hpp"
 #include "parts.hpp"
 #include "resident.hpp"
+#include "steps.hpp"
 
 namespace detail = olympus::detail;
 
@@ -64,10 +65,16 @@ void olympus_close(olympus_device *device) {
 
 olympus_status olympus_resident_create(olympus_device *device, uint32_t kernel, uint32_t parameter,
                                        uint64_t jobs, olympus_resident **resident) {
+  return olympus_resident_create_sized(device, kernel, parameter, jobs, 0, resident);
+}
+
+olympus_status olympus_resident_create_sized(olympus_device *device, uint32_t kernel,
+                                             uint32_t parameter, uint64_t jobs, uint64_t elements,
+                                             olympus_resident **resident) {
   return guarded([&] {
     required(resident, "resident") = nullptr;
-    const auto made =
-        std::make_shared<olympus_resident>(required(device, "device").device, kernel, parameter, jobs);
+    const auto made = std::make_shared<olympus_resident>(required(device, "device").device, kernel,
+                                                         parameter, jobs, elements);
     made->handle = made;
     *resident = made.get();
   });
@@ -88,6 +95,17 @@ olympus_status olympus_resident_moved(olympus_resident *resident, olympus_moved 
 
 void olympus_resident_free(olympus_resident *resident) {
   if (resident != nullptr) std::exchange(resident->handle, nullptr);
+}
+
+olympus_status olympus_elements(const olympus_kernel *kernel, uint32_t parameter,
+                                const olympus_argument *arguments, uint64_t *elements) {
+  return guarded([&] {
+    if (parameter >= required(kernel, "kernel").parameter_count) {
+      detail::fail(OLYMPUS_BAD_ARGUMENT, "there is no parameter number " + std::to_string(parameter));
+    }
+    required(elements, "elements") =
+        detail::sized(*kernel, parameter, &required(arguments, "arguments")).elements;
+  });
 }
 
 olympus_status olympus_set_transfer(olympus_device *device, uint32_t kernel,

@@ -2,21 +2,27 @@
 
 #pragma once
 
-#include "device.hpp"
+#include "steps.hpp"
 
 namespace olympus::detail {
 
 struct Batch {
+  // Fails if a scalar makes no length.
+  Batch(Kernel &kernel, std::uint64_t jobs, const olympus_argument *arguments,
+        std::uint64_t piece_bytes);
+
   Kernel &kernel;
   std::uint64_t jobs;
   // One for each parameter.
   const olympus_argument *arguments;
   std::uint64_t piece_bytes;
+  // With the elements that each has in this batch.
+  std::vector<olympus_parameter> parameters;
+  Steps steps;
 
   std::uint32_t parameter_count() const { return kernel.description.parameter_count; }
-  const olympus_parameter &parameter(std::uint32_t at) const {
-    return kernel.description.parameters[at];
-  }
+  const olympus_parameter &parameter(std::uint32_t at) const { return parameters[at]; }
+  Extent extent(std::uint32_t at, Share share) const { return steps.extent(parameters[at], share); }
 
   // Whether this parameter's jobs pass through device memory that is borrowed for the batch.
   bool is_staged(std::uint32_t at) const;
@@ -30,13 +36,13 @@ struct Batch {
 
 // How one unit's share is cut up.
 struct Pieces {
-  std::uint64_t jobs_each;
+  std::uint64_t steps_each;
   // With two, one piece is copied while another is computed.
   std::uint32_t slots;
 };
 
 // Chooses the pieces for `unit`, which shares its banks with all the `busy` units.
-Pieces choose_pieces(const Batch &batch, const Unit &unit, std::uint64_t jobs,
+Pieces choose_pieces(const Batch &batch, const Unit &unit, std::uint64_t steps,
                      const std::vector<const Unit *> &busy);
 
 }  // namespace olympus::detail

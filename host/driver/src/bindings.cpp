@@ -4,13 +4,12 @@
 namespace olympus::detail {
 
 std::vector<Need> needs_of(Kernel &kernel, std::uint32_t index, const olympus_parameter &parameter,
-                           std::uint64_t jobs) {
+                           Steps steps) {
   std::vector<Need> needs;
-  const std::vector<Share> shares = kernel.split(jobs);
+  const std::vector<Share> shares = kernel.split(steps.count);
   for (std::size_t unit = 0; unit < shares.size(); ++unit) {
     if (shares[unit].jobs == 0) continue;
-    const Share own = repeats_each_job(parameter) ? shares[unit] : Share{0, 1};
-    needs.push_back({&kernel.units[unit], index, parameter, own.first * parameter.elements, own.jobs});
+    needs.push_back({steps.extent(parameter, shares[unit]), &kernel.units[unit], index});
   }
   return needs;
 }
@@ -53,10 +52,11 @@ void Bindings::bind(std::uint32_t at) {
     if (other.resident != &resident || !is_stored(parameter)) continue;
     taken.insert(taken.end(), other.rooms.begin(), other.rooms.end());
   }
-  Bound bound{&resident, at, needs_of(batch_.kernel, at, parameter, batch_.jobs), {}};
+  Bound bound{&resident, at, needs_of(batch_.kernel, at, parameter, batch_.steps), {}};
   Placement &placement = resident.placement_;
-  bound.rooms = is_loaded(parameter) ? placement.holding(bound.needs, taken)
-                                     : placement.empty(bound.needs, taken);
+  // A direct output keeps the elements that the core does not write.
+  const bool is_kept = is_loaded(parameter) || parameter.is_direct;
+  bound.rooms = is_kept ? placement.holding(bound.needs, taken) : placement.empty(bound.needs, taken);
   const bool takes_all = !bound.needs.empty() && bound.needs.back().end() == resident.elements_;
   if (is_loaded(parameter) && takes_all) resident.home_ = bound.needs;
   bound_.push_back(std::move(bound));

@@ -21,7 +21,7 @@ inline std::uint64_t counted_bytes(const olympus_parameter &parameter, std::uint
   if (count > parameter.elements) {
     fail(OLYMPUS_DEVICE_ERROR, "a job wrote more than " + std::to_string(parameter.elements) +
                                    " elements to " + quoted(parameter.name) +
-                                   "; raise its `height`");
+                                   "; raise its " + (parameter.length != nullptr ? "`length`" : "`height`"));
   }
   return std::uint64_t{count} * parameter.element_bytes;
 }

@@ -11,7 +11,7 @@
 
 namespace olympus::detail {
 
-// The consecutive jobs of a batch that one unit takes.
+// Some consecutive steps of a batch, which as a rule are its jobs.
 struct Share {
   std::uint64_t first;
   std::uint64_t jobs;

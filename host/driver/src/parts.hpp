@@ -46,6 +46,16 @@ Function &part(Function *entry) {
 [[gnu::weak]] void read_dense(const olympus_parameter &parameter, Memory &memory, char *host,
                               std::uint64_t bytes);
 
+// lengths.cpp: the elements in each job of a parameter that has a `length`, once checked.
+[[gnu::weak]] std::uint64_t length_of(const olympus_kernel &kernel, std::uint32_t parameter,
+                                      const olympus_argument *arguments);
+
+// direct.cpp: `write_jobs` and `read_jobs` for a direct array.
+[[gnu::weak]] void write_direct(const olympus_parameter &parameter, Memory &memory, const char *host,
+                                std::uint64_t bytes);
+[[gnu::weak]] void read_direct(const olympus_parameter &parameter, Memory &memory, char *host,
+                               std::uint64_t bytes);
+
 // stream.cpp: for a pipeline that takes batches.
 [[gnu::weak]] std::unique_ptr<olympus_stream> open_stream(std::shared_ptr<Device> device,
                                                           std::uint32_t kernel,

@@ -20,7 +20,7 @@ Rooms Placement::holding(const std::vector<Need> &needs, const Rooms &taken) {
   Rooms rooms;
   for (std::size_t at = 0; at < needs.size(); ++at) {
     const Need &need = needs[at];
-    rooms.push_back(find_holding(need, taken, need.parameter.role == OLYMPUS_INOUT));
+    rooms.push_back(find_holding(need, taken, is_stored(need.parameter)));
     if (rooms.back()) continue;
     rooms.back() = find_or_make(needs, at, taken);
     fill(need, *rooms.back());

@@ -15,11 +15,8 @@ void RegisterUnit::start(const std::vector<Argument> &arguments) {
     fail(OLYMPUS_DEVICE_ERROR, "it is busy with another program's run");
   }
   for (const Argument &argument : arguments) {
-    Words words = argument.value;
-    if (argument.memory) {
-      const std::uint64_t address = argument.memory->address() + argument.memory_offset;
-      words = {static_cast<std::uint32_t>(address), static_cast<std::uint32_t>(address >> 32)};
-    }
+    const Words words =
+        argument.memory ? words_of(argument.memory->address() + argument.memory_offset) : argument.value;
     for (std::uint32_t word = 0; word < words.size(); ++word) {
       write_register(argument.register_offset + 4 * word, words[word]);
     }

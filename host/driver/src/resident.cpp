@@ -5,9 +5,21 @@
 namespace olympus::detail {
 namespace {
 
-const olympus_parameter &buffer_of(const Kernel &kernel, std::uint32_t index) {
+olympus_parameter buffer_of(const Kernel &kernel, std::uint32_t index, std::uint64_t elements) {
   refuse_if_never_resident(kernel.description, index);
-  return kernel.description.parameters[index];
+  olympus_parameter buffer = kernel.description.parameters[index];
+  if (buffer.elements != 0 && elements != 0 && elements != buffer.elements) {
+    fail(OLYMPUS_BAD_ARGUMENT, quoted(buffer.name) + " always has " + std::to_string(buffer.elements) +
+                                   " elements, not " + std::to_string(elements));
+  }
+  if (buffer.elements != 0) return buffer;
+  if (elements == 0 || elements > buffer.most_elements) {
+    fail(OLYMPUS_BAD_ARGUMENT, "the length of " + quoted(buffer.name) + " is " + quoted(buffer.length) +
+                                   ", so a resident buffer needs its number of elements, from 1 to " +
+                                   std::to_string(buffer.most_elements));
+  }
+  buffer.elements = elements;
+  return buffer;
 }
 
 std::string type_name(const olympus_parameter &parameter) {
@@ -43,14 +55,15 @@ void refuse_if_never_resident(const olympus_kernel &kernel, std::uint32_t index)
 }
 
 Resident::Resident(std::shared_ptr<Device> device, std::uint32_t kernel, std::uint32_t parameter,
-                   std::uint64_t jobs)
+                   std::uint64_t jobs, std::uint64_t elements)
     : device_(std::move(device)),
-      type_(buffer_of(device_->kernel(kernel), parameter)),
+      type_(buffer_of(device_->kernel(kernel), parameter, elements)),
       jobs_(jobs),
       elements_(batch_bytes(type_, jobs) / type_.element_bytes),
       placement_(type_.element_bytes) {
   Kernel &first_user = device_->kernel(kernel);
-  home_ = needs_of(first_user, parameter, type_, repeats_each_job(type_) ? jobs : every_unit);
+  const Steps steps = Steps::of(repeats_each_job(type_) ? jobs : every_unit, type_.elements, type_.grain);
+  home_ = needs_of(first_user, parameter, type_, steps);
   placement_.empty(home_);
 }
 
@@ -67,6 +80,7 @@ void Resident::check_use(const Batch &batch, std::uint32_t at) const {
                                    quoted(type_.name) + " (" + type_name(type_) + "): " + reason);
   }
 
+  if (parameter.elements == 0) fail(OLYMPUS_BAD_ARGUMENT, given + " cannot serve a length of 0");
   const std::uint64_t wanted = batch_bytes(parameter, batch.jobs) / parameter.element_bytes;
   if (wanted != elements_) {
     fail(OLYMPUS_BAD_ARGUMENT, given + " holds " + std::to_string(elements_) +

@@ -10,9 +10,10 @@ namespace olympus::detail {
 // The schedule keeps a writer apart from all other users. Readers may come from several threads.
 class Resident {
  public:
-  // Has the type of this parameter, and lies at first where a batch of `jobs` wants it.
+  // Has the type of this parameter, and lies at first where a batch of `jobs` wants it. Each has
+  // `elements`, or if that is 0, as many as the plan says.
   Resident(std::shared_ptr<Device> device, std::uint32_t kernel, std::uint32_t parameter,
-           std::uint64_t jobs);
+           std::uint64_t jobs, std::uint64_t elements);
 
   void write(const void *host, std::uint64_t bytes);
   void read(void *host, std::uint64_t bytes);
@@ -79,7 +80,7 @@ constexpr std::uint64_t every_unit = std::uint64_t{1} << 48;
 
 // What each unit that has a job takes of a buffer.
 std::vector<Need> needs_of(Kernel &kernel, std::uint32_t index, const olympus_parameter &parameter,
-                           std::uint64_t jobs);
+                           Steps steps);
 
 void refuse_if_never_resident(const olympus_kernel &kernel, std::uint32_t index);
 

@@ -55,8 +55,6 @@ Need joined(const std::vector<Need> &needs, std::size_t at) {
 
 }  // namespace
 
-std::uint64_t Need::card_bytes() const { return jobs * card_job_bytes(parameter); }
-
 bool Need::is_plain() const {
   return parameter.dense_bits == 0 && (jobs == 1 || card_job_bytes(parameter) == job_bytes(parameter));
 }

@@ -2,21 +2,15 @@
 
 #pragma once
 
-#include "unit.hpp"
+#include "steps.hpp"
 
 namespace olympus::detail {
 
-// The consecutive jobs of a buffer that one unit takes for one parameter. A constant is one job.
-struct Need {
+// What one unit takes of a buffer, for one parameter.
+struct Need : Extent {
   Unit *unit;
   std::uint32_t index;
-  olympus_parameter parameter;
-  // In elements of the buffer.
-  std::uint64_t first;
-  std::uint64_t jobs;
 
-  std::uint64_t end() const { return first + jobs * parameter.elements; }
-  std::uint64_t card_bytes() const;
   // Whether its elements lie on the card as in host memory.
   bool is_plain() const;
 };

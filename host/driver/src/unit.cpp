@@ -16,10 +16,11 @@ std::string hexadecimal(std::uint32_t value) {
   return text;
 }
 
-std::uint64_t default_timeout_ms(const olympus_unit &unit, std::uint32_t jobs) {
+std::uint64_t default_timeout_ms(const olympus_unit &unit, std::uint32_t jobs,
+                                 std::uint64_t unplanned_elements = 0) {
   const double predicted_ms = 1000.0 * jobs / unit.jobs_per_second;
   const double a_week_ms = 7 * 24 * 3600 * 1000.0;
-  const double timeout_ms = 10000 + 100 * predicted_ms;
+  const double timeout_ms = 10000 + 100 * predicted_ms + 0.01 * static_cast<double>(unplanned_elements);
   return static_cast<std::uint64_t>(timeout_ms < a_week_ms ? timeout_ms : a_week_ms);
 }
 
@@ -135,7 +136,8 @@ void Unit::set_transfer(olympus_transfer transfer) {
               std::uint32_t{transfer.prefetch_words} << 16;
 }
 
-void Unit::start(std::uint32_t jobs, std::vector<Argument> arguments) {
+void Unit::start(std::uint32_t jobs, std::vector<Argument> arguments,
+                 std::uint64_t unplanned_elements) {
   if (vault_) arguments = vault_->seal(jobs, std::move(arguments));
   // The record of the last run must not pass for that of this one.
   const std::uint8_t blank[registers::status_bytes] = {};
@@ -151,11 +153,12 @@ void Unit::start(std::uint32_t jobs, std::vector<Argument> arguments) {
   }
   in_flight_ = std::move(arguments);
   jobs_ = jobs;
+  unplanned_elements_ = unplanned_elements;
 }
 
 void Unit::wait() {
   const std::uint64_t timeout_ms =
-      timeout_ms_ != 0 ? timeout_ms_ : default_timeout_ms(description_, jobs_);
+      timeout_ms_ != 0 ? timeout_ms_ : default_timeout_ms(description_, jobs_, unplanned_elements_);
   stuck_ = handle_->sticks();
   if (!handle_->wait(timeout_ms)) {
     fail(OLYMPUS_TIMEOUT, name() + " did not finish " + std::to_string(jobs_) + " jobs in " +

@@ -45,8 +45,9 @@ class Unit {
 
   void set_transfer(olympus_transfer transfer);
 
-  // Takes an argument for each parameter, or none.
-  void start(std::uint32_t jobs, std::vector<Argument> arguments);
+  // Takes an argument for each parameter, or none. The elements of buffers that have a length are
+  // work that no prediction knows of, so they add to the time allowed.
+  void start(std::uint32_t jobs, std::vector<Argument> arguments, std::uint64_t unplanned_elements = 0);
 
   // Waits for the run, checks its status record, and adds its counts to `total`.
   void finish(olympus_unit_status &total);
@@ -86,6 +87,7 @@ class Unit {
   // Keeps the memory of a run for as long as the hardware may touch it.
   std::vector<Argument> in_flight_;
   std::uint32_t jobs_ = 0;
+  std::uint64_t unplanned_elements_ = 0;
   std::uint32_t transfer_ = 0;
   std::uint32_t suspects_ = 0;
   bool stuck_ = false;

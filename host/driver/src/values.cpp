@@ -44,11 +44,12 @@ bool in_range(const olympus_parameter &parameter, const void *value, std::uint32
 
 std::uint64_t batch_bytes(const olympus_parameter &parameter, std::uint64_t jobs) {
   if (!repeats_each_job(parameter)) return job_bytes(parameter);
-  if (jobs > UINT64_MAX / job_bytes(parameter)) {
+  std::uint64_t bytes = 0;
+  if (__builtin_mul_overflow(jobs, job_bytes(parameter), &bytes)) {
     fail(OLYMPUS_BAD_ARGUMENT,
          std::to_string(jobs) + " jobs of " + quoted(parameter.name) + " fit no memory");
   }
-  return jobs * job_bytes(parameter);
+  return bytes;
 }
 
 void check_size(const olympus_parameter &parameter, std::uint64_t jobs, const void *host,
@@ -59,10 +60,12 @@ void check_size(const olympus_parameter &parameter, std::uint64_t jobs, const vo
   }
   if (bytes != wanted) {
     const std::string times = repeats_each_job(parameter) ? std::to_string(jobs) + " jobs of " : "";
+    const std::string reason =
+        parameter.length != nullptr ? ", since its length is " + quoted(parameter.length) : "";
     fail(OLYMPUS_BAD_ARGUMENT, quoted(parameter.name) + " has " + std::to_string(bytes) +
                                    " bytes, but needs " + std::to_string(wanted) + ": " + times +
                                    std::to_string(parameter.elements) + " elements of " +
-                                   std::to_string(parameter.element_bytes) + " bytes");
+                                   std::to_string(parameter.element_bytes) + " bytes" + reason);
   }
 }
 

@@ -26,4 +26,13 @@ struct ErasingAllocator {
 
 using Words = std::vector<std::uint32_t, ErasingAllocator<std::uint32_t>>;
 
+inline Words words_of(std::uint64_t number) {
+  return {static_cast<std::uint32_t>(number), static_cast<std::uint32_t>(number >> 32)};
+}
+
+// Of one or two words.
+inline std::uint64_t number_in(const Words &words) {
+  return words[0] | (words.size() > 1 ? std::uint64_t{words[1]} << 32 : 0);
+}
+
 }  // namespace olympus::detail

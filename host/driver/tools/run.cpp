@@ -28,7 +28,8 @@ Batch options:
   --jobs N            default: as many as the input files hold
   --input NAME=FILE   the raw bytes of a buffer or a scalar
   --output NAME=FILE  where to leave a buffer
-  --set NAME=VALUE    a scalar of up to 64 bits, in decimal
+  --set NAME=VALUE    a scalar of up to 64 bits, in decimal; one that is the length of an input
+                      and has no default is taken from that file
 )";
 
 [[noreturn]] void refuse(const std::string &message) {
@@ -128,14 +129,21 @@ class FileBatch {
   }
 
   void run(olympus::Device &device) {
-    const std::uint64_t jobs = jobs_ ? *jobs_ : jobs_in_files();
+    take_lengths_from_files();
     std::vector<olympus_argument> arguments(data_.size());
-    for (std::size_t at = 0; at < data_.size(); ++at) {
-      const olympus_parameter &parameter = kernel_->parameters[at];
-      if (parameter.role == OLYMPUS_OUT) {
-        data_[at].emplace(olympus::detail::batch_bytes(parameter, jobs), '\0');
-      }
+    const auto point = [&](std::size_t at) {
       if (data_[at]) arguments[at] = {data_[at]->data(), data_[at]->size(), nullptr};
+    };
+    for (std::size_t at = 0; at < data_.size(); ++at) point(at);
+    std::vector<olympus_parameter> parameters(kernel_->parameters, kernel_->parameters + data_.size());
+    for (std::uint32_t at = 0; at < data_.size(); ++at) {
+      olympus::check(olympus_elements(kernel_, at, arguments.data(), &parameters[at].elements));
+    }
+    const std::uint64_t jobs = jobs_ ? *jobs_ : jobs_in_files(parameters);
+    for (std::size_t at = 0; at < data_.size(); ++at) {
+      if (parameters[at].role != OLYMPUS_OUT) continue;
+      data_[at].emplace(olympus::detail::batch_bytes(parameters[at], jobs), '\0');
+      point(at);
     }
     std::vector<olympus::UnitStatus> units(kernel_->unit_count);
     olympus::check(olympus_run(device.handle(), index_, jobs, arguments.data(), units.data()));
@@ -146,15 +154,30 @@ class FileBatch {
   }
 
  private:
-  // The driver refuses a file that disagrees with the one that is counted.
-  std::uint64_t jobs_in_files() const {
-    const olympus_parameter *const parameters = kernel_->parameters, *long_series = nullptr;
-    bool is_chained = false;
+  void take_lengths_from_files() {
     for (std::size_t at = 0; at < data_.size(); ++at) {
+      const olympus_parameter &buffer = kernel_->parameters[at];
+      if (buffer.length == nullptr || !data_[at]) continue;
+      const std::uint64_t jobs = olympus::detail::repeats_each_job(buffer) ? jobs_.value_or(1) : 1;
+      for (std::size_t scalar = 0; scalar < data_.size() && jobs != 0; ++scalar) {
+        const olympus_parameter &own = kernel_->parameters[scalar];
+        if (buffer.length_terms != "$" + std::to_string(scalar) || data_[scalar] || own.default_value) continue;
+        data_[scalar] = parse_scalar(own, std::to_string(data_[at]->size() / buffer.element_bytes / jobs));
+      }
+    }
+  }
+
+  // The driver refuses a file that disagrees with the one that is counted.
+  std::uint64_t jobs_in_files(const std::vector<olympus_parameter> &parameters) const {
+    const olympus_parameter *long_series = nullptr;
+    bool is_chained = false, has_lengths = false;
+    for (std::size_t at = 0; at < data_.size(); ++at) {
+      has_lengths |= parameters[at].length != nullptr;
       is_chained |= parameters[at].default_is_per_job && !data_[at];
     }
     for (std::size_t at = 0; at < data_.size(); ++at) {
       if (!data_[at] || !olympus::detail::repeats_each_job(parameters[at])) continue;
+      if (parameters[at].elements == 0) continue;
       const std::uint64_t jobs = data_[at]->size() / olympus::detail::job_bytes(parameters[at]);
       if (jobs <= 1 || !parameters[at].is_series || is_chained) return jobs;
       long_series = &parameters[at];
@@ -163,6 +186,7 @@ class FileBatch {
       refuse(quoted(long_series->name) + " is longer than the " + std::to_string(long_series->shape[0]) +
              " that the kernel was built for; if it holds separate series, use --jobs");
     }
+    if (has_lengths) return 1;
     refuse("no input of " + quoted(kernel_->name) + " gives the number of jobs: use --jobs");
   }
 

@@ -159,6 +159,12 @@ impl Parameter {
         format!("{prefix}_{}", self.name)
     }
 
+    /// In the example program, where it may have to be sized for the batch.
+    fn cpp_sized(&self) -> String {
+        let name = format!("kernel::{}", self.cpp_name());
+        if self.elements == 0 { format!("device.sized({name}, batch)") } else { name }
+    }
+
     fn cpp_type(&self) -> String {
         match (self.element.kind, self.element.bytes()) {
             (ElementType::Float32, _) => "float".into(),

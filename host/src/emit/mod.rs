@@ -3,6 +3,7 @@
 mod abi;
 mod cpp;
 mod description;
+mod length;
 mod parameter;
 mod parts;
 mod power_up;

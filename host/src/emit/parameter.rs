@@ -32,6 +32,12 @@ pub struct Parameter {
     pub shape: Option<Shape>,
     /// Of the scalar that holds the length of series that go on from job to job.
     pub chain: Option<Chain>,
+    /// With one that depends on scalars, `elements` is 0.
+    pub length: Option<super::length::LengthDescription>,
+    /// In an element-wise kernel, its elements or its value in the smallest piece of a call.
+    pub grain: u64,
+    /// This scalar is the length of an input, so that the data can stand for it.
+    pub counts_an_input: bool,
 }
 
 pub struct Shape {
@@ -78,7 +84,9 @@ impl Parameter {
             let chain = shapes.chained_by(name).cloned();
             Some(Self { argument, offset: register.offset, shape, chain, ..unplaced })
         });
-        parameters.collect()
+        let mut parameters: Vec<Self> = parameters.collect();
+        super::length::describe(kernel, &arguments, &mut parameters);
+        parameters
     }
 
     fn buffer(kernel: &Interface, buffer: &HostBuffer) -> Self {
@@ -105,6 +113,9 @@ impl Parameter {
             legal: None,
             shape: None,
             chain: None,
+            length: None,
+            grain: 0,
+            counts_an_input: false,
             samples: spread(range.unwrap_or((Number::Real(-1.0), Number::Real(1.0)))),
         }
     }
@@ -128,6 +139,9 @@ impl Parameter {
             default: scalar.default.clone(),
             shape: None,
             chain: None,
+            length: None,
+            grain: 0,
+            counts_an_input: false,
             legal: scalar.range.clone().or_else(|| integer_range(scalar.element)),
             samples: vec![scalar.default.as_ref().or(least).cloned().unwrap_or(zero)],
         }
@@ -161,7 +175,11 @@ impl Parameter {
         };
         let mut text = format!("{kind}{}", self.element.width);
         let axes = self.shape.as_ref().map_or(vec![self.elements], |shape| shape.axes.clone());
-        let size: String = axes.iter().map(|size| format!("{size} x ")).collect();
+        let size: String = match &self.length {
+            Some(length) if length.terms.contains(' ') => format!("({}) x ", length.text),
+            Some(length) => format!("{} x ", length.text),
+            None => axes.iter().map(|size| format!("{size} x ")).collect(),
+        };
         match self.role {
             None => {}
             Some(Role::Const) => text = format!("{size}{text}"),

@@ -10,6 +10,10 @@ pub fn files(system: &SystemDescription) -> Vec<OutputFile> {
         system.cards.iter().chain([system]).flat_map(|plan| &plan.kernels).any(test)
     };
     let dense = any_kernel(|kernel| kernel.buffers().any(|buffer| buffer.dense_bits.is_some()));
+    let lengths = any_kernel(|kernel| kernel.buffers().any(|buffer| buffer.length.is_some()));
+    let direct = any_kernel(|kernel| {
+        kernel.buffers().flat_map(|buffer| &buffer.length).any(|length| length.is_direct)
+    });
     let stream = any_kernel(|kernel| kernel.batches.is_some());
     let vault = any_kernel(|kernel| kernel.buffers().any(|buffer| buffer.key.is_some()));
     let cipher = vault || system.links.iter().any(|link| link.is_protected());
@@ -21,9 +25,11 @@ pub fn files(system: &SystemDescription) -> Vec<OutputFile> {
         ("aes_gcm.", cipher),
         ("cluster.", cluster),
         ("dense.", dense),
+        ("direct.", direct),
         ("host_memory.", vault || relay),
         ("key_wrap.cpp", network && cipher),
         ("key_wrap.hpp", network),
+        ("lengths.", lengths),
         ("network_", network),
         ("relay.", relay),
         ("secrets.", network || cipher),

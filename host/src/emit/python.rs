@@ -111,7 +111,9 @@ impl Parameter {
         let is_real = matches!(self.element.kind, ElementType::Float32 | ElementType::Float64);
         let number = if is_real { "float" } else { "int" };
         match self.role {
-            None if self.default.is_some() => format!("{number} | None = None"),
+            None if self.default.is_some() || self.counts_an_input => {
+                format!("{number} | None = None")
+            }
             None => number.into(),
             Some(Role::Out) => {
                 format!("NDArray[np.{}] | Resident | None = None", self.numpy_type())

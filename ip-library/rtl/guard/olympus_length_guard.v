@@ -7,35 +7,43 @@
 `default_nettype none
 
 module olympus_length_guard #(
-  parameter HEIGHT = 16
+  parameter HEIGHT = 16  // or 0 to take it from `height`
 ) (
-  input  wire clk,
-  input  wire rst,
+  input  wire        clk,
+  input  wire        rst,
 
-  input  wire offered,
-  input  wire taken,
-  input  wire done,
+  input  wire [31:0] height,
+  input  wire        offered,
+  input  wire        taken,
+  input  wire        done,
 
   // No job may start while this is high
-  output wire overdue,
-  output wire wrong
+  output wire        overdue,
+  output wire        wrong
 );
 
-  localparam LEGAL = HEIGHT >= 1 && HEIGHT <= 1 << 30;
+  localparam LEGAL = HEIGHT >= 0 && HEIGHT <= 1 << 30;
 
   generate if (!LEGAL) begin : g_illegal
     parameters_must_be_LEGAL u_error ();
   end endgenerate
 
-  localparam BITS   = $clog2(HEIGHT + 1);
+  localparam BITS   = HEIGHT == 0 ? 31 : $clog2(HEIGHT + 1);
   localparam BEFORE = HEIGHT - 1;
+
+  reg  [31:0] height_before_q;
+  wire [31:0] before_end = HEIGHT == 0 ? height_before_q : BEFORE[31:0];
+  wire        unused_top = &{1'b0, before_end[31:BITS]};
+
+  always @(posedge clk) height_before_q <= height - 32'd1;
+
   localparam [1:0] PATIENCE = 2'd3;
 
   reg [BITS-1:0] length_q;
   reg      [1:0] quiet_q;
   reg            full_q, overdue_q;
 
-  wire is_full = full_q || (taken && length_q == BEFORE[BITS-1:0]);
+  wire is_full = full_q || (taken && length_q == before_end[BITS-1:0]);
   wire is_due  = done || overdue_q;
 
   assign overdue = overdue_q;

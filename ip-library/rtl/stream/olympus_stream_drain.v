@@ -10,7 +10,7 @@
 
 module olympus_stream_drain #(
   parameter WIDTH   = 32,
-  parameter HEIGHT  = 16,
+  parameter HEIGHT  = 16,  // or 0 to take it from `height`
   parameter COUNTED = 1,
   parameter LENGTHS = 32   // at least the jobs that can end while `in_ready` is low
 ) (
@@ -18,6 +18,8 @@ module olympus_stream_drain #(
   input  wire             rst,
 
   input  wire      [31:0] jobs,
+  // 1 or more, and steady from before the end of reset
+  input  wire      [31:0] height,
   input  wire             running,
   // A pulse for each job
   output wire             finished,
@@ -42,15 +44,21 @@ module olympus_stream_drain #(
   output wire      [31:0] count
 );
 
-  localparam LEGAL = WIDTH >= 1 && HEIGHT >= 1 && HEIGHT <= 1 << 30
+  localparam LEGAL = WIDTH >= 1 && HEIGHT >= 0 && HEIGHT <= 1 << 30
     && (COUNTED == 0 || COUNTED == 1) && LENGTHS >= 2 && LENGTHS == 1 << $clog2(LENGTHS);
 
   generate if (!LEGAL) begin : g_illegal
     parameters_must_be_LEGAL u_error ();
   end endgenerate
 
-  localparam BITS   = $clog2(HEIGHT + 2);
+  localparam BITS   = HEIGHT == 0 ? 31 : $clog2(HEIGHT + 2);
   localparam BEFORE = HEIGHT - 1;
+
+  reg  [31:0] height_before_q;
+  wire [31:0] before_end = HEIGHT == 0 ? height_before_q : BEFORE[31:0];
+  wire        unused_top = &{1'b0, before_end[31:BITS]};
+
+  always @(posedge clk) height_before_q <= height - 32'd1;
 
   reg  [BITS-1:0] length_q;
   // The length has reached HEIGHT, or passed it.
@@ -58,7 +66,7 @@ module olympus_stream_drain #(
   wire            has_room, count_has_room, counts_left, all_ended;
 
   wire            element  = in_valid && in_ready && in_keep && !all_ended;
-  wire            fills    = element && length_q == BEFORE[BITS-1:0];
+  wire            fills    = element && length_q == before_end[BITS-1:0];
   wire            job_ends = COUNTED != 0 ? ends && !all_ended : fills;
   wire [BITS-1:0] length_d = length_q + {{BITS - 1{1'b0}}, element && !over_q};
 

@@ -9,8 +9,8 @@
 
 module olympus_stream_feed #(
   parameter WIDTH        = 32,
-  parameter HEIGHT       = 16,  // elements in a job
-  parameter PACKET       = 4,   // elements from one `out_last` to the next
+  parameter HEIGHT       = 16,  // elements in a job, or 0 to take them from `height`
+  parameter PACKET       = 4,   // elements from one `out_last` to the next, or 0 for a job
   parameter FREE_RUNNING = 0,   // 1 ignores `busy` and `done`
   parameter FLUSH        = 0,   // 1 offers zeros after the last job
   parameter AHEAD        = 2    // jobs that the core can finish before this does
@@ -19,6 +19,8 @@ module olympus_stream_feed #(
   input  wire             rst,
 
   input  wire      [31:0] jobs,
+  // 1 or more, and steady from before the end of reset
+  input  wire      [31:0] height,
   input  wire             busy,
   input  wire             done,
   // A pulse for each job
@@ -37,7 +39,8 @@ module olympus_stream_feed #(
   output wire             out_last
 );
 
-  localparam LEGAL = WIDTH >= 1 && HEIGHT >= 1 && PACKET >= 1 && HEIGHT % PACKET == 0 && AHEAD >= 1
+  localparam LEGAL = WIDTH >= 1 && AHEAD >= 1
+    && (HEIGHT == 0 ? PACKET == 0 : HEIGHT >= 1 && PACKET >= 1 && HEIGHT % PACKET == 0)
     && (FREE_RUNNING == 0 || FREE_RUNNING == 1) && (FLUSH == 0 || FLUSH == 1);
 
   generate if (!LEGAL) begin : g_illegal
@@ -82,24 +85,40 @@ module olympus_stream_feed #(
     .out_data  (data)
   );
 
-  wire [(HEIGHT > 1 ? $clog2(HEIGHT) : 1)-1:0] unused_index;
-  wire [(PACKET > 1 ? $clog2(PACKET) : 1)-1:0] unused_place;
+  generate
+    if (HEIGHT == 0) begin : g_variable
+      reg [31:0] left_q;
+      reg        last_q;
 
-  olympus_row_counter #(.ROWS(HEIGHT)) u_job (
-    .clk  (clk),
-    .rst  (rst),
-    .step (step),
-    .row  (unused_index),
-    .last (ends_job)
-  );
+      assign {ends_job, out_last} = {2{last_q}};
 
-  olympus_row_counter #(.ROWS(PACKET)) u_packet (
-    .clk  (clk),
-    .rst  (rst),
-    .step (step),
-    .row  (unused_place),
-    .last (out_last)
-  );
+      always @(posedge clk) begin
+        if (step) {left_q, last_q} <= {left_q - 32'd1, left_q == 32'd2};
+        if (rst || (step && last_q)) {left_q, last_q} <= {height, height == 32'd1};
+      end
+    end else begin : g_fixed
+      wire [(HEIGHT > 1 ? $clog2(HEIGHT) : 1)-1:0] unused_index;
+      wire [(PACKET > 1 ? $clog2(PACKET) : 1)-1:0] unused_place;
+
+      olympus_row_counter #(.ROWS(HEIGHT)) u_job (
+        .clk  (clk),
+        .rst  (rst),
+        .step (step),
+        .row  (unused_index),
+        .last (ends_job)
+      );
+
+      olympus_row_counter #(.ROWS(PACKET)) u_packet (
+        .clk  (clk),
+        .rst  (rst),
+        .step (step),
+        .row  (unused_place),
+        .last (out_last)
+      );
+
+      wire unused_height = &{1'b0, height};
+    end
+  endgenerate
 
   olympus_tokens #(.MOST(AHEAD)) u_jobs_behind (
     .clk  (clk),

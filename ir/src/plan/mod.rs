@@ -135,6 +135,24 @@ impl Plan {
         self.gap == 0.0
     }
 
+    /// The plan with the heights that the kernel at `place` has for `scalars`; see `system::Length`.
+    pub fn sized_for(
+        mut self,
+        place: usize,
+        scalars: &[Vec<u8>],
+    ) -> Result<Self, crate::Diagnostic> {
+        let SizedKernel::Core(spec) = &mut self.system.kernels[place] else { return Ok(self) };
+        spec.interface = spec.interface.sized_for(scalars)?;
+        for design in &mut self.kernels[place].designs {
+            for (buffer, transfer) in spec.host_buffers().iter().zip(&mut design.transfers) {
+                if spec.length_of(&buffer.name).is_some() {
+                    transfer.job_bytes = crate::Bytes(buffer.job_bytes());
+                }
+            }
+        }
+        Ok(self)
+    }
+
     /// Each kernel beside its plan.
     pub fn kernels(&self) -> impl Iterator<Item = (&SizedKernel, &KernelPlan)> {
         self.system.kernels.iter().zip(&self.kernels)

@@ -29,6 +29,9 @@ pub struct UnitDesign {
     /// Everything inside the top module.
     pub cost: Resources,
     pub timing: Timing,
+    /// Of the cache on each of the core's masters that reads a direct `const` array.
+    #[serde(default)]
+    pub cache_lines: u32,
 }
 
 impl UnitDesign {
@@ -54,7 +57,7 @@ pub struct Master {
     /// The interface's name, such as `m_axi_gmem0`.
     pub name: String,
     pub data_bits: Bits,
-    /// The longest burst, a power of two. Bursts are aligned to it, so none crosses 4 KiB.
+    /// The longest burst, a power of two. None crosses 4 KiB.
     pub burst_beats: Words,
     /// The most bursts in flight in each direction.
     pub outstanding: u32,

@@ -51,8 +51,11 @@ pub struct Array {
     pub ports: Vec<MemoryPort>,
     /// The parts that are single values.
     pub values: Vec<Value>,
-    /// An array on a bus has no partition, ports or values.
+    /// An array on a bus has no partition or values, and no ports unless it is paged.
     pub mapping: Option<Mapping>,
+    /// Only an array on a master can have one, which makes it direct.
+    #[serde(default)]
+    pub length: Option<super::Length>,
 }
 
 impl Array {

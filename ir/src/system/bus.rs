@@ -1,7 +1,6 @@
 //! The buses of a core: masters that follow its pointers, and slaves that hold its registers.
 //!
-//! None of them leaves the unit. A pointer's array is on the chip like any other, unless it is an
-//! operator's state.
+//! A pointer's array is on the chip like any other, unless it is direct or an operator's state.
 
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -32,11 +31,15 @@ pub enum BusProtocol {
     Bambu {
         channels: u32,
     },
+    /// No pins of the core: the unit reads for the memory ports of an array, and stalls the core meanwhile.
+    Pager,
 }
 
 impl Bus {
     pub fn reads(&self) -> bool {
-        self.signals.contains_key("ARVALID") || self.signals.contains_key("Mout_oe_ram")
+        self.protocol == BusProtocol::Pager
+            || self.signals.contains_key("ARVALID")
+            || self.signals.contains_key("Mout_oe_ram")
     }
 
     pub fn writes(&self) -> bool {

@@ -45,7 +45,7 @@ pub struct Core {
     /// A combinational core has no clock, and may have no reset.
     pub clock: Option<String>,
     pub reset: Option<Reset>,
-    /// It is tied high.
+    /// It is high, except while a paged array is being read.
     pub clock_enable: Option<String>,
     pub control: Control,
     pub buses: Vec<Bus>,

@@ -25,6 +25,7 @@ impl Stream {
             range: None,
             counted: false,
             packet: height,
+            length: None,
             pins,
         }
     }

@@ -25,11 +25,15 @@ pub enum Breach {
     AfterReady,
     /// An input stream that a call does not read to its end, where calls overlap.
     Unread,
+    /// Of a direct array, which is the host's own buffer.
+    InputWritten,
+    /// One that is neither FIXED nor INCR, or wider than its direct bus.
+    BadBurst,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Guard {
-    /// The name of an array or a stream, or for [`Breach::NoArray`] of a bus.
+    /// The name of an array or a stream, or for [`Breach::NoArray`] and [`Breach::BadBurst`] of a bus.
     pub subject: String,
     pub breach: Breach,
 }
@@ -81,6 +85,7 @@ impl Array {
             (Breach::WriteBeyond, !is_constant && writers.any(|port| self.can_overrun(port))),
             (Breach::AccessBeyond, !self.buses().is_empty()),
             (Breach::ConstantWritten, is_constant && can_be_written),
+            (Breach::InputWritten, self.role == Role::In && self.is_direct() && can_be_written),
             (Breach::NotFull, self.must_be_filled() && may_skip),
             (Breach::SeveralWords, !is_constant && self.is_handed_over()),
         ];
@@ -129,11 +134,12 @@ impl CoreSpec {
         let of_buses = (self.core.buses.iter().enumerate())
             .filter(|&(place, _)| self.arrays_on(place).next().is_some())
             .map(|(_, bus)| guard(&bus.name, Breach::NoArray));
+        let of_direct = self.direct_buses().map(|(_, bus)| guard(&bus.name, Breach::BadBurst));
         let late = self.arrays.iter().filter(|array| self.watches_late_access(array));
         let fed = self.streams.iter().filter(|own| own.role == Role::In && self.overlap.is_some());
         let of_overlap = (late.map(|array| guard(&array.name, Breach::AfterReady)))
             .chain(fed.map(|stream| guard(&stream.name, Breach::Unread)));
-        of_arrays.chain(of_streams).chain(of_buses).chain(of_overlap).collect()
+        of_arrays.chain(of_streams).chain(of_buses).chain(of_direct).chain(of_overlap).collect()
     }
 
     /// The number of each guard, counted from `first`, and what `who` has done if that fires.
@@ -147,12 +153,22 @@ impl CoreSpec {
         let array = self.arrays.iter().find(|array| array.name == *subject);
         let height = array.map(|array| array.height);
         let height = height.or(self.stream_of(subject).map(|stream| stream.height)).unwrap_or(0);
+        let (key, height) = match self.length_of(subject) {
+            Some(length) => ("length", format!("`{}`", length.text)),
+            None => ("height", height.to_string()),
+        };
         match breach {
             Breach::WriteBeyond => format!("wrote beyond `{subject}`, whose height is {height}"),
+            Breach::InputWritten => {
+                format!("wrote the input `{subject}`, which needs `role: inout` for that")
+            }
+            Breach::BadBurst => {
+                format!("asked `{subject}` for a burst that is neither FIXED nor INCR, or too wide")
+            }
             Breach::AccessBeyond => {
                 let others = array.and_then(|array| self.other_suspects(array));
                 let others = others.map_or(String::new(), |others| format!(", or {others}"));
-                format!("read or wrote beyond `{subject}`, whose height is {height}{others}")
+                format!("read or wrote beyond `{subject}`, whose {key} is {height}{others}")
             }
             Breach::NoArray => {
                 let bus = self.core.buses.iter().position(|bus| bus.name == *subject);

@@ -38,12 +38,6 @@ impl HostBuffer {
         self.elements * u64::from(self.element.bytes())
     }
 
-    /// How often it crosses the bus for each job.
-    pub fn trips(&self) -> u64 {
-        let is_each_job = self.repeat() == Repeat::EachJob;
-        u64::from(is_each_job && self.role.is_loaded()) + u64::from(self.role.is_stored())
-    }
-
     pub fn run_bytes(&self, jobs: u64) -> u64 {
         match self.repeat() {
             Repeat::Once => self.job_bytes(),
@@ -70,6 +64,13 @@ pub struct Interface {
     /// What is asked for its host buffers, by name; see [`Self::protection`].
     pub protected: BTreeMap<String, Protection>,
     pub pins: PlannerPins,
+    /// The values that the estimates assume for the scalars that lengths depend on.
+    #[serde(default)]
+    pub assumed: BTreeMap<String, i64>,
+    /// Each element of its outputs depends on the same place of its inputs alone, so a call may be
+    /// cut wherever its one such scalar is a multiple of `GRAIN`.
+    #[serde(default)]
+    pub is_elementwise: bool,
 }
 
 impl Interface {
@@ -87,6 +88,8 @@ impl Interface {
             batch_steps: None,
             protected: BTreeMap::new(),
             pins: PlannerPins::default(),
+            assumed: BTreeMap::new(),
+            is_elementwise: false,
         }
     }
 
@@ -101,6 +104,12 @@ impl Interface {
             HostBuffer { name, role: Role::In, element: scalar.element, elements: 1 }
         });
         arrays.chain(self.streams.iter().flat_map(Stream::host_buffers)).chain(scalars).collect()
+    }
+
+    /// How often `buffer` crosses the bus for each job. A direct table is taken to be read once.
+    pub fn trips(&self, buffer: &HostBuffer) -> u64 {
+        let is_each_job = buffer.repeat() == Repeat::EachJob || self.is_direct(&buffer.name);
+        u64::from(is_each_job && buffer.role.is_loaded()) + u64::from(buffer.role.is_stored())
     }
 
     /// The range of test data for the array or stream `name`.

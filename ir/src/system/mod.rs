@@ -4,13 +4,16 @@ mod array;
 mod bus;
 mod cluster;
 mod core;
+mod direct;
 mod goal;
 mod graph;
 mod graph_interface;
 mod guard;
 mod interface;
 mod layout;
+mod length;
 mod overlap;
+mod paging;
 mod reads;
 mod records;
 pub mod secrecy;
@@ -29,6 +32,7 @@ pub use self::array::{
 pub use self::bus::{Bus, BusProtocol, DECODED_BITS, Mapping, Register, Signals, Slave, Space};
 pub use self::cluster::{ClusterRequest, Protection, Security};
 pub use self::core::{Control, Core, Pin, Reset, Synthesis};
+pub use self::direct::{DIRECT_LENGTH_BITS, GRAIN, direct_stride};
 pub use self::goal::{Goal, Pinned, PlannerPins, Rate};
 pub use self::graph::{
     BATCH_HEADER, BATCH_READY, Connection, Dispatch, END_OF_STREAM, End, Gather, Graph, Node,
@@ -37,6 +41,7 @@ pub use self::graph::{
 pub use self::guard::{Breach, Guard};
 pub use self::interface::{HostBuffer, Interface, Repeat};
 pub use self::layout::{Dimension, Layout, Split};
+pub use self::length::{Length, Operation, Term};
 pub use self::reads::{ReadDuringWrite, ReadRules, ReadStages};
 pub use self::records::{BLOCK_BYTES, BufferKey, KEY_BYTES, RECORD_BYTES, sealed_bytes};
 pub use self::shape::{Chain, Shapes};

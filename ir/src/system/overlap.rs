@@ -56,6 +56,9 @@ impl CoreSpec {
             }
             Control::Bambu => "Bambu's control has no `ap_ready`",
             _ if !core.slaves.is_empty() => "its `s_axilite` registers hold a single call",
+            _ if self.has_lengths() => {
+                "it has an array in the card's memory, or a stream with a `length`"
+            }
             _ if !core.buses.is_empty() => "an `m_axi` port does not show which call it serves",
             _ => {
                 let of_arrays = self.arrays.iter().find_map(Array::obstacle_to_overlap);

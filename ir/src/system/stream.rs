@@ -21,6 +21,8 @@ pub struct Stream {
     /// An input's [`Mark::Last`] is high once in this many elements. It divides `height`.
     pub packet: u64,
     pub pins: StreamPins,
+    #[serde(default)]
+    pub length: Option<super::Length>,
 }
 
 /// An element moves in each cycle in which `valid` and `ready` are both high.
@@ -82,11 +84,16 @@ impl Stream {
     pub fn capacity(&self) -> Option<u64> {
         if self.pins.never_waits {
             // One more than a job lets the drain see that there were too many.
-            return Some(self.height + 1);
+            return Some(self.most() + 1);
         }
         let bits =
             self.pins.levels.iter().chain(&self.pins.capacities).map(|pin| pin.width).min()?;
-        Some(self.height.clamp(CAPACITIES.0, CAPACITIES.1).min((1 << bits.min(32)) - 1))
+        Some(self.most().clamp(CAPACITIES.0, CAPACITIES.1).min((1 << bits.min(32)) - 1))
+    }
+
+    /// The most elements in any job.
+    pub fn most(&self) -> u64 {
+        self.length.as_ref().map_or(self.height, |length| length.most)
     }
 
     pub fn count_name(&self) -> Option<String> {
@@ -129,7 +136,7 @@ impl CoreSpec {
     /// No pin shows whether there is any. A FIFO port with one element a call has none to take ahead.
     pub fn may_hold_leftovers(&self) -> bool {
         let can_be_ahead =
-            |stream: &Stream| stream.role == Role::In && (stream.height > 1 || stream.pins.is_axi);
+            |stream: &Stream| stream.role == Role::In && (stream.most() > 1 || stream.pins.is_axi);
         let is_called = !self.core.runs_freely() && self.core.reset.is_some();
         is_called && !self.stateful && self.streams.iter().any(can_be_ahead)
     }

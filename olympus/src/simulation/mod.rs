@@ -6,6 +6,7 @@ mod kept;
 mod latency;
 mod network;
 mod options;
+mod prediction;
 mod program;
 mod report;
 mod sweep;
@@ -71,6 +72,7 @@ fn once(request: &Request) -> Result<Report, Diagnostics> {
     let built = request.build()?;
     kept::make_room(request, &built)?;
 
+    let sized = sized(built.plan, &stimuli)?;
     let verdict = match built.out_of_date() {
         Some(error) => {
             Verdict { kernels: vec![Default::default(); stimuli.len()], failure: Some(error) }
@@ -78,12 +80,17 @@ fn once(request: &Request) -> Result<Report, Diagnostics> {
         None => request.with_system(&built, |system| {
             let tolerance = options.tolerance.unwrap_or(0.0);
             watched(request.listener, || {
-                olympus_sim::verify(system, &options.card_options(), &stimuli, tolerance)
+                olympus_sim::verify(
+                    BuiltSystem { plan: &sized, ..system },
+                    &options.card_options(),
+                    &stimuli,
+                    tolerance,
+                )
             })
         })?,
     };
     request.record_claims(&built, claims_held(&verdict.kernels))?;
-    let findings = Findings::new(built.plan, &stimuli, &verdict, options);
+    let findings = Findings::new(&sized, &stimuli, &verdict, options);
     let mut report = findings.report();
     // The verdict may have taken long, so it is shown even if a file then cannot be written.
     let written = write_files(options, &findings).map_err(Diagnostics::from);
@@ -138,6 +145,14 @@ fn gather_data(arguments: &SimOptions, plan: &Plan) -> Result<Vec<Stimulus>, Dia
         Some(stimuli) if !diagnostics.has_errors() => Ok(stimuli),
         _ => Err(diagnostics),
     }
+}
+
+/// `plan` with the lengths that each kernel's buffers have for its stimulus.
+fn sized(plan: &Plan, stimuli: &[Stimulus]) -> Result<Plan, Diagnostic> {
+    let mut each = stimuli.iter().enumerate();
+    each.try_fold(plan.clone(), |plan, (place, stimulus)| {
+        plan.sized_for(place, &stimulus.batch.scalars)
+    })
 }
 
 fn stimuli(arguments: &SimOptions, plan: &Plan) -> Result<Vec<Stimulus>, Diagnostics> {

@@ -22,6 +22,7 @@ pub struct Findings<'a> {
 
 pub struct KernelFindings<'a> {
     plan: &'a Plan,
+    place: usize,
     pub kernel: &'a SizedKernel,
     kernel_plan: &'a KernelPlan,
     pub stimulus: &'a Stimulus,
@@ -35,9 +36,10 @@ impl<'a> Findings<'a> {
         verdict: &'a Verdict,
         arguments: &'a SimOptions,
     ) -> Self {
-        let kernels = plan.kernels().zip(stimuli).zip(&verdict.kernels).map(
-            |(((kernel, kernel_plan), stimulus), verdict)| KernelFindings {
+        let kernels = plan.kernels().zip(stimuli).zip(&verdict.kernels).enumerate().map(
+            |(place, (((kernel, kernel_plan), stimulus), verdict))| KernelFindings {
                 plan,
+                place,
                 kernel,
                 kernel_plan,
                 stimulus,
@@ -119,14 +121,19 @@ impl KernelFindings<'_> {
     }
 
     fn prediction(&self, unit: &UnitResult) -> u64 {
-        olympus_unit::predicted_cycles(
-            self.plan,
-            self.kernel,
-            &self.kernel_plan.designs[unit.design],
-            unit.jobs,
-            &unit.addresses,
-        )
-        .get()
+        super::prediction::cycles(self.plan, self.place, &self.stimulus.batch, self.verdict, unit)
+    }
+
+    /// Such as "n = 4096", for each scalar that a length depends on.
+    fn lengths(&self) -> Option<Vec<String>> {
+        let each = self.kernel.length_scalars().into_iter().filter_map(|name| {
+            Some(format!(
+                "{name} = {}",
+                self.kernel.scalar_among(&self.stimulus.batch.scalars, name)?
+            ))
+        });
+        let text = each.collect::<Vec<_>>().join(", ");
+        (!text.is_empty()).then(|| vec!["lengths".into(), text])
     }
 
     /// Simulated and predicted, for the slowest unit, since they run side by side.
@@ -138,7 +145,7 @@ impl KernelFindings<'_> {
     fn warnings(&self, arguments: &SimOptions) -> Vec<Diagnostic> {
         let (name, declared) = (&self.kernel.name, self.kernel.job_cycles().get());
         let slow =
-            self.verdict.measured_latency.filter(|&measured| measured > declared).map(|measured| {
+            self.verdict.measured_latency.filter(|&measured| measured > declared && !self.kernel.has_lengths()).map(|measured| {
                 Diagnostic::warning("latency", format!("a job of `{name}` took {measured} cycles"))
                     .at(&self.kernel.span, format!("planned with a latency of {declared}"))
                     .help(format!(
@@ -188,14 +195,21 @@ impl KernelFindings<'_> {
         });
         let latency = self.verdict.measured_latency.map(|measured| {
             let declared = grouped(self.kernel.job_cycles().get());
-            vec!["latency".into(), format!("{} measured, {declared} declared", grouped(measured))]
+            let other = if self.kernel.has_lengths() {
+                "on ideal memory".into()
+            } else {
+                format!("{declared} declared")
+            };
+            vec!["latency".into(), format!("{} measured, {other}", grouped(measured))]
         });
         let interval = self.verdict.measured_interval.map(|measured| {
             let declared = grouped(self.kernel.interval().get());
             vec!["interval".into(), format!("{} measured, {declared} declared", grouped(measured))]
         });
-        let rows: Vec<_> = cycles
+        let rows: Vec<_> = self
+            .lengths()
             .into_iter()
+            .chain(cycles)
             .chain(latency)
             .chain(interval)
             .chain(self.links().map(network::link_row))

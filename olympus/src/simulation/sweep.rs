@@ -88,6 +88,7 @@ fn simulate(arguments: &SimOptions, system: BuiltSystem, seed: u64) -> Result<Tr
     let mut arguments = arguments.clone();
     arguments.data.seed = seed;
     let stimuli = stimuli(&arguments, system.plan)?;
+    let system = BuiltSystem { plan: &super::sized(system.plan, &stimuli)?, ..system };
     let verdict = olympus_sim::verify(
         system,
         &arguments.card_options(),

@@ -98,7 +98,7 @@ impl Tool for SkeletonArgs {
                 .collect();
             names.sort_unstable();
             match names.windows(2).find(|pair| pair[0] == pair[1]) {
-                Some(pair) => Err(bad(format!("two self are called `{}`", pair[0]))),
+                Some(pair) => Err(bad(format!("two arguments are called `{}`", pair[0]))),
                 None => Ok(Skeleton {
                     name,
                     operator,

@@ -17,7 +17,14 @@ pub fn timeout(kernel: &CoreSpec, job: u64, cycles: u64) -> Diagnostic {
     let message =
         format!("the bare core of `{name}` timed out: job {job} is not done after {cycles} cycles");
     Diagnostic::error("core-timeout", message)
-        .at(&kernel.span, format!("its declared latency is {}", kernel.core.latency.get()))
+        .at(
+            &kernel.span,
+            if kernel.has_lengths() {
+                String::new()
+            } else {
+                format!("its declared latency is {}", kernel.core.latency.get())
+            },
+        )
         .help(STIMULUS)
         .help(SUITABLE_DATA)
         .help("if a job does take longer, raise `--max-cycles`")
@@ -31,11 +38,17 @@ pub fn out_of_range(array: &Array, kind: AccessKind, word: i128, at: Moment) -> 
     };
     let message =
         format!("the bare core {verb} out of range: word {word} of `{}`, {at}", array.name);
+    let (key, size) = match &array.length {
+        Some(length) if length.scalars().next().is_some() => {
+            ("length", format!("its length, `{}`, is {}", length.text, array.height))
+        }
+        _ => ("height", format!("its height is {}", array.height)),
+    };
     Diagnostic::error(code, message)
-        .at(&array.span, format!("its height is {}", array.height))
+        .at(&array.span, size)
         .help(STIMULUS)
         .help(SUITABLE_DATA)
-        .help("if the array is larger, raise its `height`")
+        .help(format!("if the array is larger, raise its `{key}`"))
 }
 
 pub fn constant_written(array: &Array, address: u64, at: Moment) -> Diagnostic {
@@ -45,6 +58,14 @@ pub fn constant_written(array: &Array, address: u64, at: Moment) -> Diagnostic {
         .at(&array.span, "declared `const`")
         .help(DECLARATION)
         .help("`role: in` loads the array for each job, and lets the core overwrite it")
+}
+
+pub fn input_written(array: &Array, address: u64, at: Moment) -> Diagnostic {
+    let message = format!("the bare core writes word {address} of the input `{}` {at}", array.name);
+    Diagnostic::error("input-written", message)
+        .at(&array.span, "it stays in the card's memory, where other calls may read it")
+        .help(DECLARATION)
+        .help("give it `role: inout`")
 }
 
 pub fn unwritten(array: &Array, job: u64, written: &[bool]) -> Diagnostic {
@@ -86,7 +107,7 @@ pub fn stray_address(kernel: &CoreSpec, bus: usize, address: u64, at: Moment) ->
 pub fn bad_request(kernel: &CoreSpec, bus: &Bus, what: &str, at: Moment) -> Diagnostic {
     Diagnostic::error("unsupported", format!("the bare core asks `{}` for {what}, {at}", bus.name))
         .at(&kernel.span, "")
-        .help("the arrays on the chip cannot serve that; change the core")
+        .help("Olympus cannot serve that; change the core")
 }
 
 pub fn stopped(kernel: &CoreSpec, at: Option<Moment>, error: &verilator_sys::Error) -> Diagnostic {

@@ -6,6 +6,7 @@
 
 mod bench;
 mod collision;
+mod elementwise;
 mod fault;
 mod free_running;
 mod observer;
@@ -80,6 +81,12 @@ impl<'a> BareCore<'a> {
     ) -> Result<Self, verilator_sys::Error> {
         let model = Model::compile(design, cache)?;
         Ok(Self { kernel, ports: Ports::connect(kernel, &model)?, model })
+    }
+
+    /// The same model, for its kernel with other lengths.
+    pub fn resized<'b>(&self, kernel: &'b CoreSpec) -> BareCore<'b> {
+        let ports = Ports::connect(kernel, &self.model).expect("it has the same pins");
+        BareCore { kernel, model: self.model.clone(), ports }
     }
 
     pub fn kernel(&self) -> &'a CoreSpec {

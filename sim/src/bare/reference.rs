@@ -1,5 +1,7 @@
 //! The run that a system is compared with, and the reruns that tell what its outputs depend on.
 
+use super::elementwise::Call;
+use olympus_ir::system::GRAIN;
 use std::collections::BTreeMap;
 
 use olympus_ir::Diagnostic;
@@ -35,7 +37,13 @@ impl<'a> Reference<'a> {
         sharing: bool,
         max_cycles: Option<u64>,
     ) -> Result<Self, Diagnostic> {
-        let generous = core.kernel.core.latency.get().saturating_mul(20).max(10_000_000);
+        let buffers = core.kernel.host_buffers().into_iter();
+        let unplanned: u64 = buffers
+            .filter(|own| core.kernel.length_of(&own.name).is_some())
+            .map(|own| own.elements)
+            .sum();
+        let generous =
+            core.kernel.core.latency.get().saturating_mul(20).max(10_000_000) + 1000 * unplanned;
         let mut observers = (
             sharing.then(|| SharingChecker::new(core.kernel)),
             (Collisions::new(core.kernel, &[]), Overreads::new(core.kernel)),
@@ -64,6 +72,12 @@ impl<'a> Reference<'a> {
         let mut open = read_rules::collisions(self, kernel, &self.collisions);
         open.extend(read_rules::stages(self, kernel));
         edges.chain(undefined).chain(open).chain(self.run.warnings.clone()).collect()
+    }
+
+    /// See [`Call::check`].
+    pub fn check_elementwise(&self) -> Result<(), Diagnostic> {
+        let call = Call::first_of(self.core, self.batch);
+        call.map_or(Ok(()), |call| call.check(&self.run.outputs, self.rerun_cycles()))
     }
 
     fn false_edges(&self) -> Vec<Edge> {
@@ -119,7 +133,11 @@ impl<'a> Reference<'a> {
 
     /// The whole search for state. `is_made_up` says that the batch is random.
     pub fn any_state(&self, is_made_up: bool) -> Option<Diagnostic> {
-        self.search().any_state(self.jobs(), is_made_up)
+        let Some(long) = Call::first_of(self.core, self.batch).filter(|call| call.count > 2 * GRAIN) else {
+ return self.search().any_state(self.jobs(), is_made_up); };
+ // The search repeats a job many times, and a piece of this one is a job like any other.
+ let (piece, batch) = long.piece(0, GRAIN).ok()?;
+ Reference::new(&self.core.resized(&piece), &batch, false, None).ok()?.any_state(is_made_up)
     }
 
     /// A search that costs two jobs: the last from power-up, and then the first.

@@ -35,7 +35,7 @@ pub fn compare(
 ) -> Option<Mismatch> {
     assert_eq!(actual.len(), expected.len(), "both hold all jobs of `{}`", buffer.name);
     let element = buffer.element;
-    let (size, job_size) = (element.bytes() as usize, buffer.job_bytes() as usize);
+    let (size, job_size) = (element.bytes() as usize, buffer.job_bytes().max(1) as usize);
     let jobs = actual.chunks(job_size).zip(expected.chunks(job_size)).zip(0..);
     let mut differences =
         jobs.filter(|((a, b), _)| a != b).flat_map(|((actual, expected), job)| {

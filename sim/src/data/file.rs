@@ -17,7 +17,7 @@ pub const MOST_BYTES: u64 = 4 << 30;
 pub struct DataFile {
     pub name: String,
     pub bytes: Vec<u8>,
-    /// `None` for a constant, which says nothing about the count.
+    /// `None` for a constant or an empty buffer, which say nothing about the count.
     pub jobs: Option<u64>,
     /// Its axes, if its format has any.
     pub shape: Option<Vec<u64>>,
@@ -37,6 +37,23 @@ const SIGNATURES: [(&[u8], &str, &str); 5] = [
 
 impl DataFile {
     pub fn read(location: &Location, buffer: &HostBuffer) -> Result<Self, Diagnostic> {
+        let (file, is_text) = Self::decode(location, buffer)?;
+        let (size, job) = (file.bytes.len() as u64, buffer.job_bytes());
+        let jobs = match buffer.repeat() {
+            Repeat::EachJob if job > 0 && size.is_multiple_of(job) => Some(size / job),
+            _ if size == job => None,
+            _ => return Err(wrong_size(&file.name, size, buffer, is_text)),
+        };
+        Ok(Self { jobs, ..file })
+    }
+
+    /// For a buffer whose length is yet to be found.
+    pub fn of_any_size(location: &Location, buffer: &HostBuffer) -> Result<Self, Diagnostic> {
+        Self::decode(location, &HostBuffer { elements: 0, ..buffer.clone() }).map(|(file, _)| file)
+    }
+
+    /// The file, and whether it is text.
+    fn decode(location: &Location, buffer: &HostBuffer) -> Result<(Self, bool), Diagnostic> {
         let name = location.name();
         let is_text = matches!(location.format, Format::Memory | Format::Table(_) | Format::Text);
         let most = if is_text { bounded::FILE_BYTES } else { MOST_BYTES };
@@ -59,15 +76,7 @@ impl DataFile {
             _ if location.is_stated => (file, None),
             _ => check_raw(&name, &file).map(|()| (file, None))?,
         };
-        let size = bytes.len() as u64;
-        let jobs = match buffer.repeat() {
-            Repeat::Once if size == buffer.job_bytes() => None,
-            Repeat::EachJob if size.is_multiple_of(buffer.job_bytes()) => {
-                Some(size / buffer.job_bytes())
-            }
-            _ => return Err(wrong_size(&name, size, buffer, is_text)),
-        };
-        Ok(Self { name, bytes, jobs, shape })
+        Ok((Self { name, bytes, jobs: None, shape }, is_text))
     }
 }
 
@@ -101,6 +110,10 @@ fn wrong_size(name: &str, size: u64, buffer: &HostBuffer, is_text: bool) -> Diag
         false => format!("{job} bytes: {elements} elements of {} bytes", element.bytes()),
     };
     match buffer.repeat() {
+        _ if job == 0 => Diagnostic::error(
+            "wrong-size",
+            format!("`{name}` holds {size} {unit} of data, but the length of `{array}` is 0"),
+        ),
         Repeat::Once => {
             let message = format!("`{name}` holds {size} {unit} of data, but `{array}` has {job}");
             Diagnostic::error("wrong-size", message)

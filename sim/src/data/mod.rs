@@ -5,6 +5,7 @@
 mod batches;
 mod compare;
 mod file;
+mod lengths;
 mod location;
 mod npy;
 mod npz;

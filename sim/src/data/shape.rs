@@ -70,7 +70,7 @@ pub fn check_series<'a>(
 }
 
 /// The file's axes, without the one that holds the words of a wide element.
-fn given<'a>(buffer: &HostBuffer, file: &'a DataFile) -> Option<&'a [u64]> {
+pub fn given<'a>(buffer: &HostBuffer, file: &'a DataFile) -> Option<&'a [u64]> {
     let shape = file.shape.as_deref()?;
     let elements = file.bytes.len() as u64 / u64::from(buffer.element.bytes());
     let mut shapes = [shape, &shape[..shape.len().saturating_sub(1)]].into_iter();

@@ -1,5 +1,6 @@
 //! From the user's data options to the jobs of each kernel.
 
+use super::lengths;
 use std::collections::BTreeMap;
 
 use olympus_ir::element::Number;
@@ -11,6 +12,9 @@ use super::location::Location;
 use super::options::{DataOptions, Flag};
 use super::{batches, random, shape, value};
 use crate::system::Batch;
+
+/// Of a kernel with lengths, one job this large is test enough.
+const LARGE_JOB_BYTES: u64 = 64 << 10;
 
 /// What an output should hold.
 #[derive(Clone, Debug)]
@@ -47,12 +51,33 @@ impl Stimulus {
     ) -> Result<Vec<Self>, Diagnostics> {
         let mut diagnostics = Diagnostics::default();
         options.check_names(kernels, &mut diagnostics);
-        let given: Vec<Given> = (kernels.iter().zip(default_jobs))
-            .map(|(kernel, &jobs)| Given::read(kernel, options, jobs, &mut diagnostics))
+        let sized: Vec<_> =
+            kernels.iter().map(|kernel| diagnostics.recover(sized(kernel, options))).collect();
+        let given: Vec<Given> = (sized.iter().zip(default_jobs))
+            .filter_map(|(kernel, &jobs)| {
+                Some(Given::read(kernel.as_ref()?, options, jobs, &mut diagnostics))
+            })
             .collect();
         diagnostics.into_result()?;
         Ok(given.into_iter().map(|given| given.complete(options, seed)).collect())
     }
+}
+
+/// `kernel` with the lengths that it has in this run. What the data says of a scalar becomes its default.
+fn sized(kernel: &Interface, options: &DataOptions) -> Result<Interface, Diagnostic> {
+    let (mut sized, mut open) = (kernel.clone(), lengths::open_scalars(kernel, options)?);
+    let mut values = BTreeMap::new();
+    for scalar in sized.scalars.iter_mut().filter(|own| kernel.assumed.contains_key(&own.name)) {
+        if let Some(number) = open.remove(scalar.name.as_str()) {
+            check_range(scalar, &number, || "the length of the data".into())?;
+            scalar.default = Some(number);
+        }
+        values.insert(
+            scalar.name.clone(),
+            scalar_value(kernel, scalar, options, 1)?.and_then(|own| own.whole()),
+        );
+    }
+    sized.sized_by(|name| values[name])
 }
 
 /// What the options give for one kernel. Files go by their buffers' places.
@@ -92,7 +117,10 @@ impl<'a> Given<'a> {
             files.collect::<BTreeMap<_, _>>()
         });
         let jobs = agreed_jobs(options.jobs, inputs.values().chain(expects.values()));
-        let jobs = diagnostics.recover(jobs).flatten().unwrap_or(default_jobs);
+        let is_large = kernel.has_lengths()
+            && buffers.iter().map(HostBuffer::job_bytes).sum::<u64>() > LARGE_JOB_BYTES;
+        let jobs =
+            diagnostics.recover(jobs).flatten().unwrap_or(if is_large { 1 } else { default_jobs });
         diagnostics.recover(check_size(kernel, jobs));
         let mut chain_length = None;
         let scalars = kernel.scalars.iter().filter_map(|scalar| {
@@ -261,6 +289,17 @@ fn check_size(kernel: &Interface, jobs: u64) -> Result<(), Diagnostic> {
     let buffers = kernel.host_buffers();
     let each_job =
         buffers.iter().map(|buffer| buffer.run_bytes(1) - buffer.run_bytes(0)).sum::<u64>();
+    let constants = buffers.iter().map(|buffer| buffer.run_bytes(0)).sum::<u64>();
+    if kernel.has_lengths() && constants + each_job > MOST_BYTES {
+        let message = format!(
+            "a job of `{}` is more than the {} GiB that can be simulated",
+            kernel.name,
+            MOST_BYTES >> 30
+        );
+        return Err(
+            Diagnostic::error("bad-length", message).help("give its scalars smaller values")
+        );
+    }
     let most = MOST_BYTES / each_job.max(1);
     if jobs <= most {
         return Ok(());

@@ -108,12 +108,15 @@ fn inputs(kernel: &CoreSpec) -> (Vec<Input<'_>>, Vec<Input<'_>>) {
     let of_run = kernel.scalars_per(ScalarScope::Run).zip(buffers.len()..);
     let of_job = kernel.scalars_per(ScalarScope::Job);
     let of_job = of_job.filter_map(|scalar| Some((scalar, place(&scalar.name)?)));
-    let scalars = of_job.chain(of_run).filter(|_| is_started).map(|(scalar, place)| Input {
-        name: &scalar.name,
-        element: scalar.element,
-        range: scalar.range.as_ref(),
-        place,
-    });
+    let scalars = of_job
+        .chain(of_run)
+        .filter(|(scalar, _)| is_started && !kernel.assumed.contains_key(&scalar.name))
+        .map(|(scalar, place)| Input {
+            name: &scalar.name,
+            element: scalar.element,
+            range: scalar.range.as_ref(),
+            place,
+        });
     (arrays.collect(), scalars.collect())
 }
 

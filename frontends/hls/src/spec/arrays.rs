@@ -55,6 +55,14 @@ fn shape(cx: &Context, entry: &ArrayEntry) -> Option<(Vec<u64>, Span)> {
     let error = |message: &str| {
         Diagnostic::error("bad-height", format!("`{}` {message}", entry.name.value))
     };
+    if let Some(length) = &entry.length {
+        if let Some(shape) = &entry.shape {
+            let error = error("has both a `length` and a `shape`").at(&cx.span(shape), "");
+            return cx.fail(error.help("keep the `length`, such as `rows * columns`"));
+        }
+        // The height has to wait for the scalars. Any above one tells a sequence from a single value.
+        return Some((vec![2], cx.span(length)));
+    }
     match (&entry.height, &entry.shape) {
         (Some(height), None) => Some((vec![cx.whole(height, &limits::HEIGHT)?], cx.span(height))),
         (None, Some(shape)) if !shape.value.is_empty() => {
@@ -76,7 +84,7 @@ fn shape(cx: &Context, entry: &ArrayEntry) -> Option<(Vec<u64>, Span)> {
         (None, _) => cx.fail(
             error("has no size")
                 .at(&cx.span(&entry.name), "")
-                .help("add `height:` with the number of elements, or `shape: [rows, columns]`"),
+                .help("add `height:` with the number of elements, or `shape: [rows, columns]`; for a pointer or a stream, `length: n` also serves"),
         ),
     }
 }
@@ -186,6 +194,7 @@ impl Declared<'_> {
             ports,
             values,
             mapping: None,
+            length: None,
         })
     }
 }

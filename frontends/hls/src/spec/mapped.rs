@@ -121,7 +121,7 @@ pub fn place(cx: &Context, arrays: &mut [Array], masters: &[(Bus, Span)]) -> Opt
     let errors = unserved.map(|((bus, span), _)| {
         let message = format!("`arrays` has nothing for `{}` to reach", bus.name);
         cx.fail::<()>(Diagnostic::error("unlisted-array", message).at(span, "").help(
-            "list each pointer argument as `{name: ..., height: ..., role: ...}`, with the \
+            "list each pointer argument as `{name: ..., length: ..., role: ...}`, with the \
              elements of one job",
         ))
     });

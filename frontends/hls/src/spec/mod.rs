@@ -6,11 +6,13 @@ mod buses;
 mod control;
 mod copies;
 mod elaborated;
+mod elementwise;
 mod float_ip;
 mod graph;
 mod ineffective;
 mod inner_ram;
 mod isolation;
+mod lengths;
 mod mapped;
 mod memory_ports;
 mod partition;
@@ -113,7 +115,7 @@ pub fn read(cx: &Context, entry: &KernelEntry, copies: &mut Copies) -> Option<Co
     let (name, span) = (name?, cx.span(&entry.name));
     let graph = isolation::usable_edges(cx, &graph?, &arrays, protected.as_ref()?);
     let (stateful, protected) = (stateful?, protected?);
-    let kernel = CoreSpec {
+    let mut kernel = CoreSpec {
         compartments: protected.clone(),
         interface: Interface {
             arrays,
@@ -130,6 +132,8 @@ pub fn read(cx: &Context, entry: &KernelEntry, copies: &mut Copies) -> Option<Co
         monitors,
         in_graph: false,
     };
+    lengths::apply(cx, entry, &mut kernel)?;
+    kernel.interface.is_elementwise = elementwise::read(cx, entry, &kernel)?;
     ineffective::in_core(cx, entry, &kernel);
     check_use(cx, entry, &kernel);
     Some(kernel)
@@ -139,6 +143,7 @@ pub fn read(cx: &Context, entry: &KernelEntry, copies: &mut Copies) -> Option<Co
 pub fn check_use(cx: &Context, entry: &KernelEntry, kernel: &CoreSpec) {
     check_arguments(cx, kernel);
     check_monitors(cx, kernel);
+    lengths::check_scalars(cx, kernel);
     streams::check_kernel(cx, kernel, entry.operator.is_some());
 }
 

@@ -26,8 +26,19 @@ pub fn figures(cx: &Context, kernel: &KernelEntry, top: &Text) -> Option<Figures
         Some(path) => Some(read(cx, path, top)?),
         None => None,
     };
-    let latency =
-        stated_latency.unwrap_or_else(|| reported_latency(cx, kernel, report.as_ref()))?;
+    let lengths = || kernel.arrays.iter().filter_map(|array| array.length.as_ref());
+    let latency = stated_latency.unwrap_or_else(|| match lengths().next() {
+        None => reported_latency(cx, kernel, report.as_ref()),
+        // A report cannot be for our scalars. `lengths` raises this to what the ports need.
+        Some(_) if lengths().any(|length| length.value.parse::<u64>().is_err()) => Some(0),
+        Some(_) => Some(
+            report
+                .as_ref()
+                .and_then(Report::usable_latency)
+                .filter(|cycles| limits::LATENCY.range.contains(cycles))
+                .unwrap_or(0),
+        ),
+    })?;
     let interval = match &kernel.interval {
         Some(cycles) => Some(cx.whole(cycles, &limits::INTERVAL)?),
         None => report.as_ref().and_then(Report::short_interval),

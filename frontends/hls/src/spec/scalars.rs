@@ -93,6 +93,7 @@ impl Description {
             layout: Layout::whole(&[1]),
             ports: Vec::new(),
             mapping: None,
+            length: None,
             values: vec![value.to_part(0)],
         })
     }

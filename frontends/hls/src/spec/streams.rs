@@ -201,7 +201,7 @@ fn stream<'p>(
         cx.element(entry.kind.as_ref(), pins.data.iter().map(|pin| pin.width).sum(), &span)?;
     let range = entry.range.as_ref().and_then(|range| cx.range(range, element));
     let packet = entry.packet.as_ref().map_or(Some(height), |text| packet(cx, text, declared))?;
-    Some(Stream { name, span, role, height, element, range, counted, packet, pins })
+    Some(Stream { name, span, role, height, element, range, counted, packet, pins, length: None })
 }
 
 /// The bits of an element, which lie at the low end of the data pin.

@@ -63,7 +63,7 @@ pub fn place(cx: &Context, arrays: &mut [Array], masters: &[(Bus, Span)]) -> Opt
             let help = if clashes {
                 "make the core with `offset=slave`; without a pointer, each array is at address 0"
             } else {
-                "split the work into smaller jobs; the array of a pointer is held on the chip"
+                "give the array a `length` in place of its `height`, and it stays in the card's memory"
             };
             return cx
                 .fail(Diagnostic::error("no-addresses", message).at(&array.span, "").help(help));

@@ -71,7 +71,11 @@ fn argument(control: &Interface, register: &Register, id: usize) -> Element {
 fn c_type(kernel: &system::Interface, argument: &Argument) -> String {
     let kind = match argument.kind {
         ArgumentKind::Status | ArgumentKind::Buffer(_) => return "void*".to_owned(),
-        ArgumentKind::Jobs | ArgumentKind::Transfer | ArgumentKind::Key(_) => ElementType::Uint,
+        ArgumentKind::Jobs
+        | ArgumentKind::Transfer
+        | ArgumentKind::Length(_)
+        | ArgumentKind::RunLength(_)
+        | ArgumentKind::Key(_) => ElementType::Uint,
         ArgumentKind::Scalar(index) => kernel.scalars[index].element.kind,
     };
     match (kind, 8 * argument.bytes) {

@@ -92,6 +92,11 @@ fn argument(kernel: &Interface, design: &UnitDesign, argument: &Argument) -> Reg
         ArgumentKind::Scalar(index) => {
             &format!("A scalar input, in bits {}:0.", kernel.scalars[index].element.width - 1)
         }
+        ArgumentKind::Length(index) if kernel.is_direct(&kernel.host_buffers()[index].name) => {
+            "The bytes in each job of a buffer. Each job starts a multiple of 128 bytes after the first."
+        }
+        ArgumentKind::Length(_) => "The elements in each job of a stream; at least one.",
+        ArgumentKind::RunLength(_) => "The elements in all jobs of a stream.",
         ArgumentKind::Key(_) => "An AES-256 key for one run. It reads as zero.",
     };
     let access = if let ArgumentKind::Key(_) = argument.kind { WriteOnly } else { ReadWrite };

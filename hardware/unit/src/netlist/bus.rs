@@ -35,6 +35,10 @@ pub(super) fn declare_read_data(top: &mut Top<'_>) {
     let readers = top.context.flows.iter().filter(|flow| flow.motion.reads_host());
     let mut read: BTreeSet<usize> =
         readers.map(|flow| design.transfers[flow.index].master).collect();
+    let routes = top.context.work.direct.map(|spec| super::direct::routes_of(top.context, spec));
+    read.extend(
+        routes.iter().flatten().filter(|route| route.bus.reads()).map(|route| route.master),
+    );
     read.extend((top.context.work.state_bytes > Bytes(0)).then_some(0));
     for master in read.into_iter().map(|index| &design.masters[index]) {
         top.module.wire(read_data(master), master.data_bits.get());
@@ -71,6 +75,11 @@ impl Channel {
             ("beat_strobes", master.data_bits.get() / 8),
         ];
         Self::declare(module, prefix, index, &beat)
+    }
+
+    /// Its wires, each by its name with `prefix`.
+    pub fn named(&self, prefix: &str) -> impl Iterator<Item = (String, Expr)> {
+        self.wires.iter().map(move |(name, wire)| (format!("{prefix}_{name}"), wire.clone()))
     }
 
     /// Connects the channel's end of the wires.

@@ -243,9 +243,15 @@ pub(super) fn join_movers(
     holder: Holder,
     number: u32,
 ) -> Instance {
+    if holder == Holder::Core {
+        instance.connections.extend(movers.direct.iter().cloned());
+    }
     let design = top.context.design;
     let all = flow::movers(top.context.flows, &design.transfers, &design.masters);
-    let own = all.iter().filter(|mover| !mover.flow.motion.is_streamed()).zip(&movers.memory_sides);
+    let own = all
+        .iter()
+        .filter(|mover| !mover.flow.motion.is_streamed() && !mover.flow.motion.is_direct())
+        .zip(&movers.memory_sides);
     for (mover, side) in own.filter(|(mover, _)| mover.flow.holder == holder) {
         for port in mover_ports(mover) {
             let net = match port.signal {

@@ -197,6 +197,10 @@ impl Control {
                     let width = top.context.kernel.scalars[index].element.width;
                     (format!("{}_value", argument.name), width)
                 }
+                kind @ (ArgumentKind::Length(_) | ArgumentKind::RunLength(_)) => (
+                    argument.name["olympus_".len()..].to_owned(),
+                    argument_bits(top.context.kernel, kind),
+                ),
                 ArgumentKind::Key(_) => unreachable!("the vault holds the keys"),
             };
             let low = 8 * (argument.offset - FIRST_ARGUMENT);
@@ -323,5 +327,13 @@ impl Control {
             top.module.assign(&self.waits.slice(used, spare), Expr::zeros(spare));
         }
         named
+    }
+}
+
+/// The bits of a length that the hardware keeps.
+pub(super) fn argument_bits(kernel: &olympus_ir::system::Interface, kind: ArgumentKind) -> u32 {
+    match kind {
+        ArgumentKind::Length(index) if !kernel.is_direct(&kernel.host_buffers()[index].name) => 32,
+        _ => olympus_ir::system::DIRECT_LENGTH_BITS,
     }
 }

@@ -36,6 +36,7 @@ pub(super) fn module(context: Context<'_>, kernel: &CoreSpec, links: &[Link]) ->
     }
     let instance = Instance::new(&core.top, "u_core");
     core_streams::declare_ports(kernel, &mut module);
+    super::direct::declare_ports(kernel, &mut module);
     nets.extend(super::state::declare_ports(kernel, &mut module));
     nets.extend(links.iter().flat_map(|link| link.spread(&mut module, Direction::Output)));
 
@@ -61,10 +62,12 @@ pub(super) fn module(context: Context<'_>, kernel: &CoreSpec, links: &[Link]) ->
         wiring.connect_memories(kernel, array, &memories);
     }
     wiring.connect_buses(kernel, &memories);
+    wiring.connect_direct(context, kernel);
     wiring.connect_slaves(kernel, &inner, &memories);
     wiring.connect_streams(kernel, &end);
     wiring.monitor(kernel, &memories);
     wiring.close_guards(kernel, &memories, &end);
+    wiring.connect_clock_enable(kernel);
 
     let Wiring { mut module, instance, mut nets, .. } = wiring;
     module.section("The core");
@@ -117,7 +120,7 @@ pub(super) fn any_of(terms: impl IntoIterator<Item = Expr>, width: u32) -> Expr 
 pub(super) struct Wiring {
     pub module: Module,
     /// The user's core.
-    instance: Instance,
+    pub instance: Instance,
     pub nets: Nets,
     pub clock: Expr,
     pub reset: Expr,
@@ -166,9 +169,7 @@ impl Wiring {
         if let Some(reset) = &core.reset {
             self.connect(&reset.pin, &if reset.active_low { !rst } else { rst });
         }
-        if let Some(pin) = &core.clock_enable {
-            self.connect(pin, &Expr::ones(1));
-        }
+
         match core.control {
             Control::Handshake | Control::Chain => {
                 self.connect("ap_start", &start);

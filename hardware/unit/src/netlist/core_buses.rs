@@ -18,7 +18,9 @@ fn address_bits(bus: &Bus) -> u32 {
 impl Wiring {
     pub fn connect_buses(&mut self, kernel: &CoreSpec, memories: &Memories) {
         let mut users = Vec::new();
-        for (number, bus) in kernel.core.buses.iter().enumerate() {
+        for (number, bus) in
+            kernel.core.buses.iter().enumerate().filter(|&(bus, _)| !kernel.is_direct_bus(bus))
+        {
             self.module.section(format!("The master {}", bus.name));
             if let BusProtocol::Bambu { channels } = bus.protocol {
                 users.extend(self.bambu_channels(number, bus, channels));
@@ -31,7 +33,9 @@ impl Wiring {
             if let Some((port, base)) = array.pointer() {
                 self.give(port, &Expr::literal(port.width(), base));
             }
-            self.open_windows(array, memories, &mut users);
+            if !array.is_direct() {
+                self.open_windows(array, memories, &mut users);
+            }
         }
         for user in users {
             self.report_lost(kernel, &user);
@@ -61,25 +65,46 @@ impl Wiring {
         wire.resized(width)
     }
 
-    /// The block for one half of an AXI master, joined to its address channel and its `others`.
-    fn axi_half(
+    /// The block that serves one half of an AXI master from the chip.
+    fn axi_half(&self, bus: &Bus, half: &str) -> Instance {
+        (self.block(&format!("olympus_axi_{half}"), format!("u_{}_{half}", bus.name)))
+            .parameter("ADDR_BITS", address_bits(bus))
+            .parameter("DATA_BITS", bus.data_bits)
+            .parameter("LOW_LANES", bus.protocol == BusProtocol::BambuAxi)
+    }
+
+    /// Joins `block` to the read half of `bus`.
+    pub fn join_reads(&mut self, block: Instance, bus: &Bus, address_bits: u32) -> Instance {
+        let others = [("RVALID", 1), ("RREADY", 1), ("RDATA", bus.data_bits), ("RLAST", 1)];
+        self.join_half(block, bus, ("AR", address_bits), &others)
+    }
+
+    pub fn join_writes(&mut self, block: Instance, bus: &Bus, address_bits: u32) -> Instance {
+        let (bits, bytes) = (bus.data_bits, bus.data_bits / 8);
+        let others = [
+            ("WVALID", 1),
+            ("WREADY", 1),
+            ("WDATA", bits),
+            ("WSTRB", bytes),
+            ("BVALID", 1),
+            ("BREADY", 1),
+        ];
+        self.join_half(block, bus, ("AW", address_bits), &others)
+    }
+
+    fn join_half(
         &mut self,
+        block: Instance,
         bus: &Bus,
-        half: &str,
-        channel: &str,
+        (channel, address_bits): (&str, u32),
         others: &[(&str, u32)],
     ) -> Instance {
         let id_bits = bus.signals.get(&*format!("{channel}ID")).map_or(1, |pin| pin.width);
-        let mut instance = (self
-            .block(&format!("olympus_axi_{half}"), format!("u_{}_{half}", bus.name)))
-        .parameter("ADDR_BITS", address_bits(bus))
-        .parameter("DATA_BITS", bus.data_bits)
-        .parameter("ID_BITS", id_bits)
-        .parameter("LOW_LANES", bus.protocol == BusProtocol::BambuAxi);
+        let mut instance = block.parameter("ID_BITS", id_bits);
         let address_channel = [
             ("VALID", 1),
             ("READY", 1),
-            ("ADDR", address_bits(bus)),
+            ("ADDR", address_bits),
             ("LEN", 8),
             ("SIZE", 3),
             ("BURST", 2),
@@ -126,8 +151,7 @@ impl Wiring {
     }
 
     fn axi_reader(&mut self, number: usize, bus: &Bus) -> User {
-        let others = [("RVALID", 1), ("RREADY", 1), ("RDATA", bus.data_bits), ("RLAST", 1)];
-        let mut instance = self.axi_half(bus, "reader", "AR", &others);
+        let mut instance = self.join_reads(self.axi_half(bus, "reader"), bus, address_bits(bus));
         let mut user = self.axi_user(&mut instance, (number, bus), READ_PORT);
         user.word = Some((self.expose(&mut instance, "word", bus.data_bits), Vec::new()));
         self.module.instantiate(instance);
@@ -136,15 +160,7 @@ impl Wiring {
 
     fn axi_writer(&mut self, number: usize, bus: &Bus) -> User {
         let (bits, bytes) = (bus.data_bits, bus.data_bits / 8);
-        let others = [
-            ("WVALID", 1),
-            ("WREADY", 1),
-            ("WDATA", bits),
-            ("WSTRB", bytes),
-            ("BVALID", 1),
-            ("BREADY", 1),
-        ];
-        let mut instance = self.axi_half(bus, "writer", "AW", &others);
+        let mut instance = self.join_writes(self.axi_half(bus, "writer"), bus, address_bits(bus));
         let mut user = self.axi_user(&mut instance, (number, bus), WRITE_PORT);
         user.writes = vec![
             (PortSignal::WriteData, self.expose(&mut instance, "word", bits)),

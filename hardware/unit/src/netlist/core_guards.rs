@@ -155,7 +155,13 @@ impl Wiring {
         // A core with a FIFO port offers nothing while it is refused.
         let is_active = offered | !flag(&stream.pins.ready);
         let block = Instance::new("olympus_length_guard", format!("u_{}_guard", stream.name))
-            .parameter("HEIGHT", stream.height)
+            .parameter("HEIGHT", super::streams::fixed_height(stream))
+            .connect(
+                "height",
+                &stream.length.as_ref().map_or(Expr::zeros(32), |_| {
+                    Expr::net(super::direct::length_port(&stream.name), 32)
+                }),
+            )
             .connect("offered", &is_active)
             .connect("taken", &taken)
             .connect("done", &end.is_over);

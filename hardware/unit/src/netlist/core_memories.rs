@@ -13,7 +13,7 @@ use crate::memories::core_ports;
 
 impl Wiring {
     pub fn connect_memories(&mut self, kernel: &CoreSpec, array: &Array, memories: &Memories) {
-        if array.ports.is_empty() {
+        if array.ports.is_empty() || array.is_paged() {
             return;
         }
         self.module.section(format!("{}: {} x {}", array.name, array.height, array.element.width));

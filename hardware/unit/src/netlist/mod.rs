@@ -9,15 +9,18 @@ mod compute;
 mod control;
 mod core;
 mod core_buses;
+mod core_direct;
 mod core_guards;
 mod core_memories;
 mod core_monitors;
 mod core_overlap;
+mod core_paging;
 mod core_reads;
 mod core_registers;
 mod core_streams;
 mod core_values;
 mod core_windows;
+mod direct;
 mod free_running;
 mod link;
 mod link_gates;
@@ -76,7 +79,7 @@ impl<'a> Context<'a> {
     fn banks(&self, holder: Holder) -> (&'a BankPlan, &'static str) {
         let memories = &self.design.memories;
         match holder {
-            Holder::Core | Holder::Queue => (&memories.per_core, "core"),
+            Holder::Core | Holder::Queue | Holder::Card => (&memories.per_core, "core"),
             Holder::Set => (&memories.per_set, "set"),
             Holder::InputSet => (&memories.per_input_set, "inputs"),
         }

@@ -49,6 +49,8 @@ pub struct Movers {
     pub constants_pending: Vec<Expr>,
     /// Each output has gone to its write port to the last byte.
     pub written: Vec<Expr>,
+    /// The ports of `<top>_core` that serve its direct arrays and its lengths, with their nets.
+    pub direct: Vec<(String, Expr)>,
 }
 
 struct Walker {
@@ -98,8 +100,10 @@ pub(super) fn build(top: &mut Top<'_>, control: &Control) -> Movers {
     let released = top.context.kernel.overlap.map(|_| top.module.wire("inputs_released", 1));
     let mut movers = Movers { released, ..Movers::default() };
     let (flows, design) = (top.context.flows, top.context.design);
-    for (number, mover) in
-        flow::movers(flows, &design.transfers, &design.masters).into_iter().enumerate()
+    for (number, mover) in flow::movers(flows, &design.transfers, &design.masters)
+        .into_iter()
+        .enumerate()
+        .filter(|(_, mover)| !mover.flow.motion.is_direct())
     {
         let (name, motion) = (&mover.flow.buffer.name, mover.flow.motion);
         top.module.section(format!("{motion:?} {name}"));
@@ -113,6 +117,7 @@ pub(super) fn build(top: &mut Top<'_>, control: &Control) -> Movers {
             Motion::Store => builder.store(),
             Motion::Feed => builder.feed(),
             Motion::Drain => builder.drain(),
+            Motion::Fetch | Motion::Put => {}
         }
     }
     movers
@@ -206,7 +211,7 @@ impl Builder<'_, '_> {
             .parameter("WIDTH", buffer.element.width)
             .parameter("SLOT_BITS", self.mover.transfer.slot_bits)
             .parameter("LANES", self.mover.transfer.lanes)
-            .parameter("HEIGHT", buffer.elements)
+            .parameter("HEIGHT", if self.mover.flow.has_length { 1 } else { buffer.elements })
     }
 
     /// The read channel and gearbox. Returns whether the channel is busy, and a row's valid and data.
@@ -234,6 +239,13 @@ impl Builder<'_, '_> {
             Some(Opened { sized, blocks, text }) => {
                 (self.control.clear.clone() | !sized.clone(), Bytes(BLOCK_BYTES), blocks, text)
             }
+            // So does that of a stream with a length read its elements.
+            None if flow.has_length => (
+                self.control.clear.clone(),
+                transfer.slot_bits.bytes(),
+                self.control.argument(ArgumentKind::RunLength(flow.index)),
+                &words,
+            ),
             None => (self.control.clear.clone(), transfer.job_bytes, jobs, &words),
         };
         let reader = (self.dma_channel("olympus_read_channel", &reset))

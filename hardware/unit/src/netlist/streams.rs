@@ -101,6 +101,11 @@ pub(super) fn declare_pins(module: &mut Module, stream: &Stream) {
     }
 }
 
+/// As the blocks take it: zero if a register has it.
+pub(super) fn fixed_height(stream: &Stream) -> u64 {
+    if stream.length.is_some() { 0 } else { stream.height }
+}
+
 /// Our side of the handshake, and the core's.
 fn handshake(stream: &Stream) -> (Expr, Expr) {
     let (valid, ready) = (flag(&stream.pins.valid), flag(&stream.pins.ready));
@@ -133,7 +138,21 @@ impl End<'_, '_> {
         let name = format!("u_{}_{kind}", self.stream.name);
         (self.top.block(&format!("olympus_stream_{kind}"), name, &self.control.clear))
             .parameter("WIDTH", self.stream.element.width)
-            .parameter("HEIGHT", self.stream.height)
+            .parameter("HEIGHT", fixed_height(self.stream))
+            .connect("height", &self.height())
+    }
+
+    /// The register that has its length, if it has one.
+    fn height(&self) -> Expr {
+        let flow = self
+            .top
+            .context
+            .flows
+            .iter()
+            .find(|flow| flow.buffer.name == self.stream.name && flow.has_length);
+        flow.map_or(Expr::zeros(32), |flow| {
+            self.control.argument(ArgumentKind::Length(flow.index)).clone()
+        })
     }
 
     fn wire(&mut self, name: &str, width: u32) -> Expr {
@@ -155,7 +174,7 @@ impl End<'_, '_> {
         self.top.module.leave_unused(Expr::concat([first.clone(), last.clone()]));
         let low = Expr::zeros(1);
         (self.block("feed"))
-            .parameter("PACKET", self.stream.packet)
+            .parameter("PACKET", self.stream.packet.min(fixed_height(self.stream)))
             .parameter(
                 "FREE_RUNNING",
                 self.call.is_none() || self.top.context.kernel.overlap.is_some(),

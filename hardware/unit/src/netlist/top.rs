@@ -13,7 +13,8 @@ use crate::flow;
 pub(super) fn around_core(context: Context<'_>, kernel: &SizedKernel, spec: &CoreSpec) -> Module {
     let mut top = with_ports(context, kernel);
     let control = Control::build(&mut top);
-    let movers = movers_of(&mut top, &control);
+    let mut movers = movers_of(&mut top, &control);
+    super::direct::build(&mut top, &control, spec, &mut movers);
     match spec.overlap {
         Some(_) => super::overlap::build(&mut top, &control, spec, &movers),
         None => compute::build(&mut top, &control, spec, &movers),
@@ -104,7 +105,14 @@ fn overview(context: Context<'_>, copied: &str) -> String {
         row([
             &buffer.name,
             &format!("{motion:?}").to_lowercase(),
-            &format!("{}x{}", buffer.elements, buffer.element.width),
+            &format!(
+                "{}x{}",
+                kernel.length_of(&buffer.name).map_or(buffer.elements.to_string(), |own| format!(
+                    "({})",
+                    own.text.replace(char::is_whitespace, "")
+                )),
+                buffer.element.width
+            ),
             &mover.transfer.lanes.to_string(),
             &on_bus(mover.transfer.fifo_beats.to_string()),
             &on_bus(mover.master.name.clone()),

@@ -34,6 +34,10 @@ class Parameter:
     declared: Shape | None = None
     # This scalar is the length of series that go on from job to job.
     chains: bool = False
+    # As in the system file. `elements` is 0 until the scalars that this depends on are known.
+    length: str | None = None
+    # It has one job, whose inputs came as plain vectors.
+    is_flat: bool = False
 
     @staticmethod
     def described_by(c: abi.Parameter) -> "Parameter":
@@ -41,7 +45,8 @@ class Parameter:
         sizes = (c.width, c.element_bytes, c.elements)
         axes = tuple(c.shape[axis] for axis in range(c.rank))
         shape = Shape(axes, bool(c.is_exact), bool(c.is_series)) if axes else None
-        return Parameter(name, *kind, *sizes, shape, bool(c.chains))
+        length = c.length.decode() if c.length else None
+        return Parameter(name, *kind, *sizes, shape, bool(c.chains), length)
 
     @property
     def shape(self) -> Shape:
@@ -67,8 +72,8 @@ class Parameter:
 
     def empty(self, jobs: int) -> NDArray[Any]:
         """An array for `jobs` jobs: one row a job, or a plain vector if a job has one element."""
-        rows = (jobs,) if self.repeats_each_job else ()
-        columns = (self.elements,) if self.elements > 1 or not rows else ()
+        rows = (jobs,) if self.repeats_each_job and not self.is_flat else ()
+        columns = (self.elements,) if self.elements > 1 or self.length or not rows else ()
         return np.empty(rows + columns + self._words, self.dtype)
 
     def readable(self, value: object) -> NDArray[Any]:
@@ -121,9 +126,12 @@ class Parameter:
 
     def jobs_in(self, array: NDArray[Any]) -> int:
         """Checks that `array` is flat or has whole jobs in its last axes, and counts them."""
-        shape = self._axes_of(array)
+        shape = self.axes_of(array)
         size = math.prod(shape)
-        fits = self.shape.admits(shape) and (self.repeats_each_job or size == self.elements)
+        if self.elements == 0 == size:
+            return math.prod(shape[:-1])
+        fits = self.elements > 0 and self.shape.admits(shape)
+        fits = fits and (self.repeats_each_job or size == self.elements)
         if not fits or array.shape[len(shape) :] != self._words:
             axes = ["jobs"] * self.repeats_each_job + [
                 *map(str, (*self.shape.axes, *self._words))
@@ -132,12 +140,13 @@ class Parameter:
             raise ValueError(
                 f"`{self.name}` has shape {array.shape}, but needs ({', '.join(axes)})"
                 + advice * self.shape.is_exact
+                + f", since its length is `{self.length}`" * bool(self.length)
             )
         return size // self.elements
 
     def is_long_series(self, array: NDArray[Any]) -> bool:
         """Whether `array` may be one signal that is longer than a job."""
-        shape = self._axes_of(array)
+        shape = self.axes_of(array)
         is_long = math.prod(shape) > self.elements
         return self.shape.is_series and is_long and not self.shape.ends_in_a_job(shape)
 
@@ -161,7 +170,8 @@ class Parameter:
         ]
         return np.array(values, dtype=object).reshape(array.shape[:-1])
 
-    def _axes_of(self, array: NDArray[Any]) -> tuple[int, ...]:
+    def axes_of(self, array: NDArray[Any]) -> tuple[int, ...]:
+        """Its shape in elements."""
         return array.shape[:-1] if self._words else array.shape
 
     @property

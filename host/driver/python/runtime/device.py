@@ -5,14 +5,14 @@ import weakref
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from ctypes import Array, c_uint64, c_void_p
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from . import abi
+from . import abi, lengths
 from .abi import Role
 from .arrays import Parameter
 from .call import Call, Started
@@ -142,18 +142,25 @@ class Device:
         """Whether a job's result may depend on the jobs before it."""
         return bool(self._described(kernel).stateful)
 
-    def allocate(self, kernel: str, name: str, jobs: int = 1) -> Resident:
-        """A resident buffer of zeros, as many as the parameter `name` has in a batch of `jobs`."""
-        parameters = self.parameters(kernel)
-        parameter = _look_up(parameters, name, "parameter")
-        place = (
-            self._index_of(kernel),
-            list(parameters).index(name),
-            _count("jobs", jobs),
-        )
+    def allocate(
+        self, kernel: str, name: str, jobs: int = 1, *, elements: int | None = None
+    ) -> Resident:
+        """A resident buffer of zeros, as many as the parameter `name` has in a batch of `jobs`.
+
+        `elements` are those of each job, for a parameter whose length depends on scalars.
+        """
+        parameter = _look_up(self.parameters(kernel), name, "parameter")
+        if elements is not None:
+            is_flat = jobs == 1 and parameter.length is not None
+            parameter = replace(parameter, elements=_count("elements", elements), is_flat=is_flat)
+        return self._allocate(kernel, parameter, jobs)
+
+    def _allocate(self, kernel: str, parameter: Parameter, jobs: int) -> Resident:
+        place = (self._index_of(kernel), list(self.parameters(kernel)).index(parameter.name))
+        size = (_count("jobs", jobs), parameter.elements)
         pointer = c_void_p()
         with self._handle.borrow() as device:
-            self._library.call("olympus_resident_create", device, *place, pointer)
+            self._library.call("olympus_resident_create_sized", device, *place, *size, pointer)
         resident = Resident(self._library, pointer, parameter, jobs, self._started)
         self._residents.add(resident)
         return resident
@@ -164,9 +171,11 @@ class Device:
         parameter = _look_up(parameters, name, "parameter")
         self._started.await_writers(value)
         array = parameter.readable(value)
+        if parameter.elements == 0:
+            parameter = lengths.sized_as(parameter, array)
         jobs = parameter.jobs_in(array)
         _check_series(parameters, {name: array}, jobs)
-        resident = self.allocate(kernel, name, jobs)
+        resident = self._allocate(kernel, parameter, jobs)
         resident.write(array)
         return resident
 
@@ -259,6 +268,7 @@ class Device:
             for name, value in values.items()
             if value is not None
         }
+        parameters = lengths.sized(self._library, self._described(kernel), parameters, data, jobs)
         is_stated, jobs = jobs is not None, _agreed_jobs(parameters, data, jobs)
         if not is_stated:
             _check_series(parameters, data, jobs)
@@ -397,8 +407,10 @@ def _agreed_jobs(
                 if isinstance(item, Resident)
                 else parameter.jobs_in(item)
             )
-            if parameter.repeats_each_job:
+            if parameter.repeats_each_job and (parameter.elements or not counts):
                 counts[f"`{name}`"] = count
+    if not counts and any(parameter.length for parameter in parameters.values()):
+        return 1
     if not counts:
         raise ValueError("no array gives the number of jobs: pass `jobs`")
     if len(set(counts.values())) > 1:

@@ -64,7 +64,7 @@ class Resident:
 
     def jobs_for(self, parameter: Parameter) -> int:
         """The jobs of `parameter` that it holds."""
-        jobs, rest = divmod(self.size, parameter.elements)
+        jobs, rest = divmod(self.size, max(parameter.elements, 1))
         if rest and parameter.repeats_each_job:
             raise ValueError(
                 f"the resident buffer given for `{parameter.name}` holds {self.size} elements, "

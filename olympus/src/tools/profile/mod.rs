@@ -67,6 +67,7 @@ impl Tool for ProfileArgs {
             let seeds = [data.seed, data.seed.wrapping_add(1)];
             let batches = batches(system, kernel, data, &seeds[..=usize::from(has_constants)])?;
             let open_roles = draft.open_roles(kernel);
+            let kernel = &kernel.sized_for(&batches[0].scalars)?;
             let max_cycles = self.max_cycles.unwrap_or(MAX_CYCLES);
             let seen = watched(listener, || {
                 cache.compile(kernel).map(|core| profile(&core, &batches, &open_roles, max_cycles))

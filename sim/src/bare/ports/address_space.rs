@@ -52,6 +52,8 @@ impl AddressSpace {
     pub fn new(kernel: &CoreSpec, bus: usize) -> Self {
         let windows = kernel.arrays.iter().enumerate().filter_map(|(index, array)| {
             let (base, lower) = (array.mapping.as_ref()?.base, array.window()?);
+            // A direct array may be longer than the lower half can count, so there the upper one decides.
+            let lower = if array.is_direct() && base >> DECODED_BITS != 0 { 0..0 } else { lower };
             let element_bytes = array.element.bytes().into();
             let window = Window { base, lower, array: index, element_bytes };
             array.buses().contains(&bus).then_some(window)

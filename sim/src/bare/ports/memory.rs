@@ -199,6 +199,8 @@ impl<'a> Memory<'a> {
     pub fn check_write(&self, address: u64, at: Moment) -> Result<(), Diagnostic> {
         if self.array.role == Role::Const {
             Err(fault::constant_written(self.array, address, at))
+        } else if self.array.role == Role::In && self.array.is_direct() {
+            Err(fault::input_written(self.array, address, at))
         } else if address >= self.array.height {
             Err(fault::out_of_range(self.array, AccessKind::Write, address.into(), at))
         } else {

@@ -24,7 +24,7 @@ pub fn take_header(cells: &mut Cells, buffer: &HostBuffer) -> Result<(), Diagnos
     let own = own.or_else(alike);
     check_even(cells)?;
     let columns = header.cells.len();
-    if own.is_none() && columns != 1 && columns as u64 != buffer.elements {
+    if own.is_none() && columns != 1 && ![0, columns as u64].contains(&buffer.elements) {
         let message = format!("none of these {columns} columns is named `{}`", buffer.name);
         return Err(cells
             .error_in_line(cells.first_of(&header), &message)
@@ -66,7 +66,7 @@ pub fn check(cells: &Cells, buffer: &HostBuffer) -> Result<(), Diagnostic> {
     }
     let [first, second, ..] = &cells.rows[..] else { return Ok(()) };
     let (rows, columns, job) = (cells.rows.len(), first.cells.len(), buffer.elements as usize);
-    if columns == 1 || uneven_row(cells).is_some() {
+    if columns == 1 || job == 0 || uneven_row(cells).is_some() {
         return Ok(());
     }
     let first_column = || cells.rows.iter().map(|row| cells.first_of(row));

@@ -14,6 +14,8 @@ pub struct Grant {
     pub bytes: Range<u64>,
     pub readable: bool,
     pub writable: bool,
+    /// Reads may run on to a multiple of this, if that is more than a bus word.
+    pub line_bytes: u64,
 }
 
 /// Empty between runs.
@@ -27,7 +29,11 @@ impl Grant {
     /// The bytes of the bus words that hold it.
     fn words(&self, word_bytes: u64) -> Range<u64> {
         let mask = word_bytes - 1;
-        self.bytes.start & !mask..self.bytes.end.saturating_add(mask) & !mask
+        let end = self
+            .bytes
+            .start
+            .saturating_add((self.bytes.end - self.bytes.start).next_multiple_of(self.line_bytes));
+        self.bytes.start & !mask..end.saturating_add(mask) & !mask
     }
 
     fn distance_to(&self, address: u64) -> u64 {

@@ -15,6 +15,8 @@ pub struct UnitSpec {
     pub masters: Vec<(Master, Channel)>,
     /// Each with what one job takes on the card.
     pub buffers: Vec<(HostBuffer, u64)>,
+    /// Those of the buffers that its core reaches by itself, as often as it likes.
+    pub direct: Vec<usize>,
     pub arguments: Vec<Argument>,
     pub waits: Vec<Wait>,
     /// The cycles that the core takes for a job at worst.
@@ -42,6 +44,10 @@ impl UnitSpec {
             name: unit.instance.clone(),
             masters: design.masters.iter().cloned().zip(unit.channels.iter().copied()).collect(),
             buffers: kernel.host_buffers().into_iter().zip(job_bytes).collect(),
+            direct: (kernel.host_buffers().iter().enumerate())
+                .filter(|(_, own)| kernel.is_direct(&own.name))
+                .map(|(at, _)| at)
+                .collect(),
             arguments: registers::arguments(kernel),
             waits: design.waits.clone(),
             has_ring: kernel.has_ring(),
@@ -74,7 +80,15 @@ impl UnitSpec {
     /// The memory that a run with these arguments may touch. Without jobs, that is its status.
     pub fn grants(&self, register: impl Fn(u32) -> u32) -> Grants {
         let jobs = self.jobs(&register);
+        let number = |argument: &Argument| {
+            let [low, high] = [0, 4].map(|word| u64::from(register(argument.offset + word)));
+            high << 32 | low
+        };
+        let length = |buffer: usize| {
+            self.arguments.iter().find(|own| own.kind == ArgumentKind::Length(buffer)).map(number)
+        };
         let grant = |argument: &Argument| {
+            let mut line_bytes = 1;
             let (name, bytes, readable, writable) = match argument.kind {
                 ArgumentKind::Status if self.state_bytes > 0 && jobs > 0 => {
                     let bytes = u64::from(STATUS_BYTES) + self.state_bytes;
@@ -83,8 +97,23 @@ impl UnitSpec {
                 ArgumentKind::Status => {
                     ("the status record".into(), STATUS_BYTES.into(), false, true)
                 }
+                ArgumentKind::Buffer(index) if jobs > 0 && self.direct.contains(&index) => {
+                    let (HostBuffer { name, role, .. }, bytes) =
+                        (&self.buffers[index].0, length(index).filter(|&bytes| bytes > 0)?);
+                    let others = if *role == Role::Const { 0 } else { jobs - 1 };
+                    line_bytes = SLOT_ALIGNMENT.into();
+                    (
+                        format!("`{name}`"),
+                        others * olympus_ir::system::direct_stride(olympus_ir::Bytes(bytes)).get()
+                            + bytes,
+                        true,
+                        role.is_stored(),
+                    )
+                }
                 ArgumentKind::Buffer(index) if jobs > 0 => {
-                    let (HostBuffer { name, role, .. }, job_bytes) = &self.buffers[index];
+                    let (HostBuffer { name, role, element, .. }, job_bytes) = &self.buffers[index];
+                    let job_bytes = length(index)
+                        .map_or(*job_bytes, |elements| elements * u64::from(element.bytes()));
                     let copies = if *role == Role::Const { 1 } else { jobs };
                     let in_ring = *role != Role::Const && self.ring_slots(&register).is_some();
                     let each =
@@ -98,9 +127,14 @@ impl UnitSpec {
                 }
                 _ => return None,
             };
-            let [low, high] = [0, 4].map(|word| u64::from(register(argument.offset + word)));
-            let start = high << 32 | low;
-            Some(Grant { name, bytes: start..start.saturating_add(bytes), readable, writable })
+            let start = number(argument);
+            Some(Grant {
+                name,
+                bytes: start..start.saturating_add(bytes),
+                readable,
+                writable,
+                line_bytes,
+            })
         };
         Grants(self.arguments.iter().filter_map(grant).collect())
     }

@@ -17,7 +17,7 @@ pub struct Unit {
     pub run: Option<Run>,
     /// From the start write to done, summed over the finished runs that had jobs.
     pub cycles: u64,
-    grants: Grants,
+    pub grants: Grants,
 }
 
 /// Where a unit is on the card.
@@ -88,7 +88,11 @@ impl Card {
         let top = &mut self.tops[unit.place.top];
         let earlier = if top.running_units > 0 { top.traffic_limit } else { top.bytes_moved() };
         // An operator may go to its state any number of times.
-        let most = if unit.spec.state_bytes > 0 { u64::MAX } else { unit.grants.most_traffic() };
+        let most = if unit.spec.state_bytes > 0 || !unit.spec.direct.is_empty() {
+            u64::MAX
+        } else {
+            unit.grants.most_traffic()
+        };
         top.traffic_limit = earlier.saturating_add(most);
         self.gather_grants(at);
     }

@@ -19,7 +19,16 @@ impl Card {
     pub(super) fn wait(&mut self, at: usize) -> Result<(), Stop> {
         let Some(run) = self.units[at].run else { return self.expect_interrupt(at) };
         let deadline = run.started_at.saturating_add(self.max_cycles.unwrap_or(u64::MAX));
-        let patience = self.units[at].spec.patience(self.stall);
+        // A core may work from its cache, for a time that grows with lengths that no plan knows.
+        let unplanned = if self.units[at].spec.direct.is_empty() {
+            0
+        } else {
+            self.units[at].grants.most_traffic()
+        };
+        let patience = self.units[at]
+            .spec
+            .patience(self.stall)
+            .saturating_add(unplanned.saturating_mul(QUIET_JOBS));
         let (mut traffic, mut jobs) = (self.traffic(at), None);
         while self.run_until(at, deadline.min(self.now.saturating_add(patience)))? {
             if self.now >= deadline {

@@ -61,7 +61,13 @@ impl Node {
             route: memory.bandwidth.route(channel),
         };
         top.set(model.port("rank")?, rank.into());
-        let all = Grant { name: "the node's memory".into(), bytes, readable: true, writable: true };
+        let all = Grant {
+            name: "the node's memory".into(),
+            bytes,
+            readable: true,
+            writable: true,
+            line_bytes: 1,
+        };
         Ok(Self {
             rank,
             port: MemoryPort::new(model, link, noise)?,

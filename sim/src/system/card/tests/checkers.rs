@@ -12,7 +12,7 @@ fn run_with(fault: &str, options: &Options) -> Result<u64, Stop> {
     let mut card = Card::for_test(options);
     let run = card.prepare(0, 4);
     card.select_fault(fault)?;
-    card.copy(run)
+    card.run_copier(run)
 }
 
 /// A working unit, with arguments changed by `change`.
@@ -20,7 +20,7 @@ fn run_changed(change: impl FnOnce(&mut Card, Copying) -> Copying) -> Result<u64
     let mut card = Card::for_test(&Options::default());
     let run = card.prepare(0, 2);
     let run = change(&mut card, run);
-    card.copy(run)
+    card.run_copier(run)
 }
 
 #[test]
@@ -131,7 +131,7 @@ fn the_limit_on_cycles_is_exact() {
     let copy = |max_cycles| {
         let mut card = Card::for_test(&Options { max_cycles, ..Options::default() });
         let run = card.prepare(0, 4);
-        card.copy(run)
+        card.run_copier(run)
     };
     let cycles = copy(None).unwrap();
     assert_eq!(copy(Some(cycles)), Ok(cycles));

@@ -67,6 +67,7 @@ fn spec(unit: usize, channel_index: u32) -> UnitSpec {
         wiped_elements: 0,
         state_bytes: 0,
         core_latency: 0,
+        direct: Vec::new(),
     }
 }
 
@@ -123,7 +124,7 @@ impl Card {
         Ok(self.take_cycles(port(unit).unit))
     }
 
-    fn copy(&mut self, run: Copying) -> Result<u64, Stop> {
+    fn run_copier(&mut self, run: Copying) -> Result<u64, Stop> {
         self.start(run)?;
         self.finish(run.unit)
     }

@@ -11,7 +11,7 @@ fn a_copy_arrives_whatever_the_stalls_and_changes_nothing_else() {
             let (run, bytes) = (card.prepare(0, jobs), u64::from(jobs) * WORD_BYTES);
             let expected =
                 [card.peek(run.y - 8, 8), card.peek(run.x, bytes), card.peek(run.y + bytes, 8)];
-            card.copy(run).unwrap();
+            card.run_copier(run).unwrap();
             assert_eq!(card.peek(run.y - 8, bytes + 16), expected.concat());
         }
     }
@@ -23,7 +23,7 @@ fn an_unaligned_burst_may_end_at_the_last_byte_of_a_page() {
     let run = card.prepare(0, 2);
     let start = PAGE_BYTES - 2 * WORD_BYTES;
     let expected = [card.peek(run.y + start, 5), card.peek(run.x + start + 5, 123)];
-    card.copy(Copying { x: run.x + start + 5, y: run.y + start + 5, ..run }).unwrap();
+    card.run_copier(Copying { x: run.x + start + 5, y: run.y + start + 5, ..run }).unwrap();
     assert_eq!(card.peek(run.y + start, 128), expected.concat());
 }
 
@@ -69,7 +69,7 @@ fn an_injected_error_is_given_once() {
         card.inject(port(0), error).unwrap();
         for (errors, is_intact) in [(0, true), (1, false), (1, true)] {
             let run = card.prepare(0, 4);
-            card.copy(run).unwrap();
+            card.run_copier(run).unwrap();
             assert_eq!(card.read_register(0, ERRORS), Ok(errors));
             assert_eq!(card.peek(run.x, 256) == card.peek(run.y, 256), is_intact);
         }

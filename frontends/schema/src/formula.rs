@@ -1,5 +1,6 @@
-//! The formulas of a descriptor: whole-number arithmetic over a kernel's parameters.
+//! Formulas: whole-number arithmetic over a library kernel's parameters, or over a core's scalars.
 
+use olympus_ir::system::{Operation, Term};
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
@@ -17,6 +18,9 @@ pub enum Value {
     Whole(i64),
     /// A table, which reaches the Verilog as float32s.
     Reals(Vec<f64>),
+    /// It depends on scalars, and so is left to the driver.
+    #[serde(skip)]
+    Open(Vec<Term>),
 }
 
 pub type Names = BTreeMap<String, Value>;
@@ -26,6 +30,17 @@ impl Value {
         match self {
             Self::Whole(value) => Ok(*value),
             Self::Reals(_) => Err("a table stands where a whole number is needed".into()),
+            Self::Open(_) => {
+                Err("only `+ - * / %`, `min`, `max` and `ceil` can take a scalar".into())
+            }
+        }
+    }
+
+    /// In postfix order.
+    pub fn terms(&self) -> Result<Vec<Term>, String> {
+        match self {
+            Self::Open(terms) => Ok(terms.clone()),
+            _ => Ok(vec![Term::Number(self.whole()?)]),
         }
     }
 }
@@ -57,10 +72,16 @@ impl Parser<'_> {
         let Some(operators) = PRECEDENCE.get(level) else { return self.operand() };
         let mut left = self.binary(level + 1)?;
         while let Some(operator) = operators.iter().find(|operator| self.eat(operator)) {
+            if let Some(operation) = operation(operator) {
+                let right = self.binary(level + 1)?;
+                right.terms().and(left.terms())?;
+                left = self.needed(combine(operation, operator, &left, &right))?;
+                continue;
+            }
             let a = left.whole()?;
             let is_decided = matches!((*operator, a != 0), ("&&", false) | ("||", true));
             let b = self.skipped_if(is_decided, level + 1)?.whole()?;
-            left = self.needed(apply(operator, a, b).map(Value::Whole))?;
+            left = Value::Whole(holds(operator, a, b).into());
         }
         Ok(left)
     }
@@ -129,38 +150,60 @@ impl Parser<'_> {
         for value in 1..=count {
             names.insert(index.trim().to_owned(), Value::Whole(value));
             let mut inner = Parser { rest: term, names: &names, in_sum: true, ..*self };
-            total = apply("+", total, inner.binary(0)?.whole()?)?;
+            total =
+                combine(Operation::Add, "+", &Value::Whole(total), &inner.binary(0)?)?.whole()?;
             self.rest = &term[term.len() - inner.rest.len()..];
         }
         Ok(Value::Whole(total))
     }
 }
 
-fn apply(operator: &str, a: i64, b: i64) -> Result<i64, String> {
-    let value = match operator {
-        "+" => a.checked_add(b),
-        "-" => a.checked_sub(b),
-        "*" => a.checked_mul(b),
-        "/" => a.checked_div(b),
-        "%" => a.checked_rem(b),
-        "||" => Some((a != 0 || b != 0).into()),
-        "&&" => Some((a != 0 && b != 0).into()),
-        "==" => Some((a == b).into()),
-        "!=" => Some((a != b).into()),
-        "<=" => Some((a <= b).into()),
-        ">=" => Some((a >= b).into()),
-        "<" => Some((a < b).into()),
-        _ => Some((a > b).into()),
+fn operation(name: &str) -> Option<Operation> {
+    Some(match name {
+        "+" => Operation::Add,
+        "-" => Operation::Subtract,
+        "*" => Operation::Multiply,
+        "/" => Operation::Divide,
+        "%" => Operation::Remainder,
+        "ceil" => Operation::DivideUp,
+        "min" => Operation::Least,
+        "max" => Operation::Greatest,
+        _ => return None,
+    })
+}
+
+fn combine(operation: Operation, name: &str, a: &Value, b: &Value) -> Result<Value, String> {
+    let (Value::Whole(a), Value::Whole(b)) = (a, b) else {
+        return Ok(Value::Open(
+            [a.terms()?, b.terms()?, vec![Term::Operation(operation)]].concat(),
+        ));
     };
-    value.ok_or_else(|| format!("{a} {operator} {b} has no 64-bit value"))
+    let name = if operation == Operation::DivideUp { "/" } else { name };
+    operation
+        .apply(*a, *b)
+        .map(Value::Whole)
+        .ok_or_else(|| format!("{a} {name} {b} has no 64-bit value"))
+}
+
+fn holds(operator: &str, a: i64, b: i64) -> bool {
+    match operator {
+        "||" => a != 0 || b != 0,
+        "&&" => a != 0 && b != 0,
+        "==" => a == b,
+        "!=" => a != b,
+        "<=" => a <= b,
+        ">=" => a >= b,
+        "<" => a < b,
+        _ => a > b,
+    }
 }
 
 /// Any value of the kind that `function` gives, if it takes arguments of these kinds.
 fn kind_of_result(function: &str, arguments: &[Value]) -> Option<Value> {
-    use Value::{Reals, Whole};
+    use Value::{Open, Reals, Whole};
     match (function, arguments) {
         ("", [value]) | ("if", [Whole(_), value, _]) => Some(value.clone()),
-        ("min" | "max" | "ceil", [Whole(_), Whole(_)])
+        ("min" | "max" | "ceil", [Whole(_) | Open(_), Whole(_) | Open(_)])
         | ("clog2" | "pow2", [Whole(_)])
         | ("count", [Reals(_)]) => Some(Whole(1)),
         ("savgol_weights", [Whole(_), Whole(_), Whole(_)]) => Some(Reals(Vec::new())),
@@ -173,9 +216,9 @@ fn call(function: &str, arguments: &[Value]) -> Result<Value, String> {
     Ok(match (function, arguments) {
         ("", [value]) => value.clone(),
         ("if", [Whole(test), yes, no]) => if *test != 0 { yes } else { no }.clone(),
-        ("min", &[Whole(a), Whole(b)]) => Whole(a.min(b)),
-        ("max", &[Whole(a), Whole(b)]) => Whole(a.max(b)),
-        ("ceil", &[Whole(a), Whole(b)]) => Whole(apply("/", a, b)? + i64::from(a % b > 0)),
+        (_, [a, b]) => {
+            combine(operation(function).ok_or("it takes other arguments")?, function, a, b)?
+        }
         ("clog2", &[Whole(a @ 1..)]) => Whole((64 - (a - 1).leading_zeros()).into()),
         ("pow2", &[Whole(a @ 0..63)]) => Whole(1 << a),
         ("count", [Reals(table)]) => Whole(table.len() as i64),
