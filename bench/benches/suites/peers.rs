@@ -31,9 +31,8 @@ pub fn run() -> Report {
     for folder in ["mnemosyne", "esp"] {
         scratch.copy_from(&corpus.join(folder), folder);
     }
-    let peers =
-        peer_counts(&std::fs::read_to_string(corpus.join("baselines.csv")).expect("the baselines"));
-    for case in mnemosyne_cases(&scratch).into_iter().chain(esp_cases(&scratch)) {
+    let peers = peer_counts();
+for case in mnemosyne_cases(&scratch).into_iter().chain(esp_cases(&scratch)) {
         let (folder, output) =
             (scratch.path(&case.folder), scratch.path(&format!("out/{}", case.name)));
         let build = |masks: &str| {
@@ -68,22 +67,10 @@ pub fn run() -> Report {
     report
 }
 
-/// The least BRAM18 in which the peer gives working hardware, by input.
-fn peer_counts(baselines: &str) -> BTreeMap<String, u64> {
-    let mut counts = BTreeMap::new();
-    for line in baselines.lines().filter(|line| !line.contains("INVALID")) {
-        let cells: Vec<&str> = line.splitn(6, ',').collect();
-        // ESP counts a true dual port of 32 bits as one BRAM18, though that mode takes two.
-        let corrected =
-            line.split_once(" with true-dual-port").and_then(|(head, _)| head.rsplit(' ').next());
-        if let (Ok(count), false) =
-            (corrected.unwrap_or(cells[3]).parse::<u64>(), cells[2].starts_with("yosys"))
-        {
-            let least = counts.entry(cells[0].to_owned()).or_insert(count);
-            *least = count.min(*least);
-        }
-    }
-    counts
+fn peer_counts() -> BTreeMap<String, u64> {
+    let lines = include_str!("peer-counts.txt").lines().filter(|line| !line.starts_with('#'));
+    let pairs = lines.map(|line| line.split_once(' ').expect("a name and a count"));
+    pairs.map(|(name, count)| (name.to_owned(), count.parse().expect("a count"))).collect()
 }
 
 fn mnemosyne_cases(scratch: &Scratch) -> Vec<Case> {

@@ -100,6 +100,15 @@ fn bambu_without_synthesis_has_cycles_alone() {
     assert_eq!(figures(results), "f None 4.0 None 12");
 }
 
+/// The files are renamed copies from these projects on GitHub:
+///
+/// - gamma: Digilent/vivado-library f4613ff, `ip/hls_gamma_correction_1_0`
+/// - spam and canny: cornell-zhang/heterocl 6caebd7, `tests/test_report_data`
+/// - myproject and zynq7: fastmachinelearning/hls4ml ef92ebd, `test/pytest/test_report/Vivado`
+/// - atax, subloop and u280: cornell-zhang/allo-pldi24-artifact f7e3fa2, `polybench/*/pnr/atax`
+/// - knn: rapidstream-org/rapidstream-cookbook 82d1a40, `benchmarks/tapa_flow/knn_chipknn`
+/// - harness and versal: Choocie/vitis-hls-bug-report-mve 590fa01, `build`
+/// - bambu: pnnl/soda-opt fc8b947, `docs/tutorials/isc2022`
 #[test]
 fn published_reports() {
     let Some(folder) = olympus_testkit::shared("data/reports") else { return };
