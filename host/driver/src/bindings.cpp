@@ -8,7 +8,7 @@ std::vector<Need> needs_of(Kernel &kernel, std::uint32_t index, const olympus_pa
   std::vector<Need> needs;
   const std::vector<Share> shares = kernel.split(steps.count);
   for (std::size_t unit = 0; unit < shares.size(); ++unit) {
-    if (shares[unit].jobs == 0) continue;
+    if (shares[unit].jobs == 0 || parameter.elements == 0) continue;
     needs.push_back({steps.extent(parameter, shares[unit]), &kernel.units[unit], index});
   }
   return needs;
@@ -54,16 +54,22 @@ void Bindings::bind(std::uint32_t at) {
   }
   Bound bound{&resident, at, needs_of(batch_.kernel, at, parameter, batch_.steps), {}};
   Placement &placement = resident.placement_;
+  const bool takes_all = !bound.needs.empty() && bound.needs.back().end() == resident.elements_;
+  // What a failed call left must not pass for a part of this one's results.
+  if (resident.spoilt_ && takes_all) placement.forget_all();
   // A direct output keeps the elements that the core does not write.
   const bool is_kept = is_loaded(parameter) || parameter.is_direct;
   bound.rooms = is_kept ? placement.holding(bound.needs, taken) : placement.empty(bound.needs, taken);
-  const bool takes_all = !bound.needs.empty() && bound.needs.back().end() == resident.elements_;
   if (is_loaded(parameter) && takes_all) resident.home_ = bound.needs;
   bound_.push_back(std::move(bound));
 }
 
-void Bindings::point(const Unit &unit, std::vector<Argument> &arguments) const {
+void Bindings::point(Unit &unit, std::vector<Argument> &arguments) const {
   for (const Bound &bound : bound_) {
+    // Even an array of no elements needs an address.
+    if (bound.needs.empty()) {
+      arguments[bound.at].memory = unit.allocate(bound.at, card_job_bytes(batch_.parameter(bound.at)));
+    }
     for (std::size_t at = 0; at < bound.needs.size(); ++at) {
       if (bound.needs[at].unit != &unit) continue;
       arguments[bound.at].memory = bound.rooms[at]->memory();

@@ -23,6 +23,11 @@ class Placement {
   void forget_copies() { copies_.clear(); }
   void written(const std::vector<Need> &needs, const Rooms &rooms);
 
+  void forget_all() {
+    originals_.clear();
+    copies_.clear();
+  }
+
   // What was never written is zero.
   void read(std::uint64_t first, std::uint64_t end, char *host);
 

@@ -80,9 +80,8 @@ void Resident::check_use(const Batch &batch, std::uint32_t at) const {
                                    quoted(type_.name) + " (" + type_name(type_) + "): " + reason);
   }
 
-  if (parameter.elements == 0) fail(OLYMPUS_BAD_ARGUMENT, given + " cannot serve a length of 0");
   const std::uint64_t wanted = batch_bytes(parameter, batch.jobs) / parameter.element_bytes;
-  if (wanted != elements_) {
+  if (parameter.length != nullptr ? wanted > elements_ : wanted != elements_) {
     fail(OLYMPUS_BAD_ARGUMENT, given + " holds " + std::to_string(elements_) +
                                    " elements, but the batch needs " + std::to_string(wanted));
   }

@@ -56,7 +56,7 @@ class Bindings {
   explicit Bindings(const Batch &batch);
 
   // Sets the memory of the resident arguments of one unit.
-  void point(const Unit &unit, std::vector<Argument> &arguments) const;
+  void point(Unit &unit, std::vector<Argument> &arguments) const;
 
   // The units have written all outputs.
   void commit();

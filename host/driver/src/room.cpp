@@ -61,7 +61,11 @@ bool Need::is_plain() const {
 
 Room::Room(const std::vector<Need> &needs, std::size_t at)
     : holds_(joined(needs, at)), bytes_(holds_.card_bytes()) {
+  // A direct array, of this kernel or another, takes whole grains, and may show its core the rest.
+  const std::uint64_t used = holds_.is_plain() ? holds_.host_bytes() : bytes_;
+  if (!is_protected()) bytes_ += -bytes_ % room_grain;
   memory_ = holds_.unit->allocate(holds_.index, bytes_);
+  write_zeros(*memory_, used, bytes_ - used);
 }
 
 bool Room::was_made_for(const Need &need) const {

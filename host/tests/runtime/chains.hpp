@@ -19,21 +19,24 @@ struct Device : olympus::Device {
       : olympus::Device(plan, {nullptr, nullptr, 0, piece_bytes}) {}
 
   Buffer buffer(std::uint32_t kernel, std::uint32_t at) {
-    const std::uint64_t elements = plan().kernels[kernel].parameters[at].elements;
+    const std::uint64_t elements = at == Table ? size : designs[kernel].height;
     return allocate(olympus::Parameter<std::uint16_t>{kernel, at, elements}, size / elements);
   }
 
-  // The scalar is gone before the call runs.
-  olympus::Call start(std::uint32_t kernel, Data table, Data x, Data y, Data z, std::uint16_t gain = 1) {
+  // The scalars are gone before the call runs. A `count` shortens each job of a direct kernel.
+  olympus::Call start(std::uint32_t kernel, Data table, Data x, Data y, Data z, std::uint16_t gain = 1,
+                      std::optional<std::uint16_t> count = {}) {
+    using Scalar = olympus::Scalar<std::uint16_t>;
     return olympus::Device::start(kernel, size / designs[kernel].height,
                                   {table.argument(), x.argument(), y.argument(), z.argument(),
-                                   olympus::Scalar<std::uint16_t>(gain).argument()});
+                                   Scalar(gain).argument(),
+                                   Scalar(count.value_or(designs[kernel].height)).argument()});
   }
 };
 
-inline void model(Values table, Values x, Values &y, Values &z, std::uint16_t gain = 1) {
-  for (std::size_t at = 0; at < size; ++at) {
-    y[at] = (3 * x[at] + table[at % 3] + gain) & mask;
+inline void model(Values table, Values x, Values &y, Values &z, std::uint16_t gain, std::size_t elements) {
+  for (std::size_t at = 0; at < elements; ++at) {
+    y[at] = (3 * x[at] + table[1] + gain) & mask;
     z[at] = (z[at] + x[at]) & mask;
   }
 }
@@ -66,8 +69,13 @@ inline void random_chains_equal_arrays_on_the_host() {
       if (step % 11 == 0) buffers[table].write(expected[table] = random_values(random));
       if (step % 7 == 0) assert(buffers[x % 4].read() == expected[x % 4]);
       if (y == z || (x >= 4 && (x == y || x == z))) continue;
-      calls.push_back(device.start(random() % KernelCount, data(table), data(x), data(y), data(z), step * 2));
-      model(expected[table], expected[x], expected[y], expected[z], step * 2);
+      const std::uint32_t kernel = random() % KernelCount;
+      const std::uint64_t height = designs[kernel].height;
+      // Some lengths end on a boundary of the card's memory, and some are 0.
+      const bool is_short = designs[kernel].is_direct && std::max({x, y, z}) < 4;
+      const std::uint64_t any = random() % height, count = !is_short ? height : step % 2 ? any : any / 64 * 64;
+      calls.push_back(device.start(kernel, data(table), data(x), data(y), data(z), step * 2, count));
+      model(expected[table], expected[x], expected[y], expected[z], step * 2, size / height * count);
     }
     device.wait();
     for (std::size_t at = 0; at < 6; ++at) {
@@ -105,7 +113,10 @@ inline void an_output_reaches_the_next_kernel_by_the_shortest_way() {
   const std::uint64_t all = 2 * size;
   assert(moves(Alone, Alone, 0, 0) && moves(Alone, Pair, all / 2, 0) && moves(Pair, Pair, all, 0));
   assert(moves(Pair, Odd, all, 0) && moves(DensePair, Dense, all, 0) && moves(Dense, Pair, 0, all));
+  assert(moves(Split, Split, all / 3, 0) && moves(Alone, Split, all / 3 * 2, 0));
+  assert(moves(Direct, Direct, all / 2, 0) && moves(Alone, Direct, 0, all));
   plan.has_one_memory = true;
+  assert(moves(Split, Pair, 0, 0) && moves(Triple, Split, 0, 0) && moves(Direct, Direct, 0, 0));
   assert(moves(Pair, Triple, 0, 0) && moves(Triple, Alone, 0, 0) && moves(Dense, Dense, 0, 0));
 }
 
@@ -127,6 +138,8 @@ inline void a_buffer_is_refused_where_it_would_change() {
   assert(refused("high bits would be lost", Odd, zeros, kept, z));
   assert(refused("another device", Alone, foreign, y, z));
   assert(refused("is the output `y` too", Alone, zeros, kept, kept));
+  assert(fails(OLYMPUS_BAD_ARGUMENT, "`x` holds 1152 elements, but the batch needs 1153",
+               [&] { device.start(Split, zeros, kept, y, z, 1, size + 1).wait(); }));
   for (const std::uint16_t gain : {4, 5}) {
     device.start(Alone, zeros, zeros, kept, z, gain).wait();
     device.start(Odd, zeros, kept, y, z).wait();

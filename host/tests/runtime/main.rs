@@ -14,8 +14,11 @@ fn the_runtime_drives_a_mock_card() {
         }
     }
     scratch.copy_from(&repository("host/tests/runtime"), "");
-    scratch.write("dense.cpp", include_str!("../../driver/parts/dense.cpp"));
-    scratch.write("whole.cpp", whole + "#include \"dense.cpp\"\n#include \"cases.cpp\"\n");
+    scratch.copy_from(&repository("host/driver/parts"), "parts");
+    for file in ["parts/dense", "parts/direct", "parts/lengths", "cases"] {
+        whole += &format!("#include \"{file}.cpp\"\n");
+    }
+    scratch.write("whole.cpp", whole);
     let flags = "-std=c++17 -Wall -Wextra -Wpedantic -Werror -pthread -Iinclude -Isrc \
                  -D_GLIBCXX_ASSERTIONS -fsanitize=undefined -fno-sanitize-recover whole.cpp -o cases";
     run(tool("g++").current_dir(scratch.root()).args(flags.split(' '))).succeeds();

@@ -1,7 +1,7 @@
 //! `olympus sim --run`.
 
 use olympus_sim::system::{BuiltSystem, Options, Units, run_program};
-use olympus_testkit::{cache, tool};
+use olympus_testkit::{cache, repository, tool};
 
 use crate::Project;
 use crate::built::build;
@@ -32,6 +32,13 @@ fn python_chains_kernels_on_the_card_and_the_bare_cores_get_that_data() {
         assert_eq!(record.inputs[0], expected.collect::<Vec<_>>());
         assert_eq!((record.kernel, record.jobs), (usize::from(step % 2), 50));
     }
+}
+
+#[test]
+fn a_vector_add_feeds_itself_on_the_card_at_any_length() {
+    let project = Project::new("u50");
+    project.scratch.copy_from(&repository("examples/vadd"), "");
+    project.sim("--units 2 --run -- python3 sums.py").succeeds().says("all right");
 }
 
 #[test]

@@ -396,11 +396,14 @@ def _agreed_jobs(
     parameters: Mapping[str, Parameter], data: Mapping[str, _Data], jobs: int | None
 ) -> int:
     counts = {} if jobs is None else {"the batch": _count("jobs", jobs)}
+    spacious: dict[str, Resident] = {}
     for name, parameter in parameters.items():
         item = data.get(name)
         if item is None:
             if parameter.role not in (Role.OUT, Role.SCALAR):
                 raise ValueError(f"`{name}` was not given")
+        elif isinstance(item, Resident) and parameter.length:
+            spacious[name] = item
         elif parameter.role is not Role.SCALAR:
             count = (
                 item.jobs_for(parameter)
@@ -409,6 +412,13 @@ def _agreed_jobs(
             )
             if parameter.repeats_each_job and (parameter.elements or not counts):
                 counts[f"`{name}`"] = count
+    # A length may take just the start of a buffer, so any other count of the jobs comes first.
+    if not counts:
+        counts = {
+            f"`{name}`": item.jobs_for(parameters[name])
+            for name, item in spacious.items()
+            if parameters[name].repeats_each_job
+        }
     if not counts and any(parameter.length for parameter in parameters.values()):
         return 1
     if not counts:

@@ -61,7 +61,11 @@ def sized(
             result[own.name] = replace(own, elements=count.value)
 
     shown = [sized_as(own, data[own.name], jobs) for own in given if own.repeats_each_job]
-    if all(own.is_flat and own.elements == result[own.name].elements for own in shown):
+    if all(
+        own.is_flat
+        and (own.elements == result[own.name].elements or isinstance(data[own.name], Resident))
+        for own in shown
+    ):
         is_flat = jobs in (None, 1)
         result |= {name: replace(own, is_flat=is_flat) for name, own in result.items() if own.length}
     return result

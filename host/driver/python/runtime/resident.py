@@ -63,8 +63,10 @@ class Resident:
         return Moved(moved.bytes_on_card, moved.bytes_through_host)
 
     def jobs_for(self, parameter: Parameter) -> int:
-        """The jobs of `parameter` that it holds."""
-        jobs, rest = divmod(self.size, max(parameter.elements, 1))
+        """The jobs of `parameter` that it holds. One with a `length` may take the start of one row."""
+        if parameter.length and (self.size == self.parameter.elements or not parameter.elements):
+            return self.size // self.parameter.elements
+        jobs, rest = divmod(self.size, parameter.elements)
         if rest and parameter.repeats_each_job:
             raise ValueError(
                 f"the resident buffer given for `{parameter.name}` holds {self.size} elements, "
