@@ -82,7 +82,7 @@ fn random_reads(board: &'static str) -> (f64, f64) {
     let sizes = format!("--set=multiply.rows=1 --set=multiply.columns={WORDS} --set=multiply.nonzeros={RANDOM_READS}");
     let (plan, nanoseconds) = example.simulate(&format!("--input=multiply.indptr=dec:indptr.txt {sizes}"));
     let (memory, cycle) = (example.memory(), 1000.0 / plan["clock_mhz"].as_f64().unwrap());
-    let limit = memory.channel_gb_per_s / LINE_BYTES.max(memory.efficient_burst_bytes.into());
+    let limit = memory.channel_gb_per_s / LINE_BYTES.max(memory.efficient_burst_bytes.real());
     (cycle * f64::from(RANDOM_READS) / nanoseconds, cycle * limit)
 }
 
