@@ -19,7 +19,14 @@ pub fn run() -> Report {
     let mut row = |what: &str, board: &str, (reached, limit): (f64, f64), least: f64| {
         let (share, figure) = (reached / limit, |value: f64| format!("{value:.3}"));
         let percent = |share: f64| format!("{:.1}%", 100.0 * share);
-        report.table.row(&[&what, &board, &figure(reached), &figure(limit), &percent(share), &percent(least)]);
+        report.table.row(&[
+            &what,
+            &board,
+            &figure(reached),
+            &figure(limit),
+            &percent(share),
+            &percent(least),
+        ]);
         report.failures.extend((share < least).then(|| format!("{what} falls short on {board}")));
     };
     for board in BOARDS {
@@ -52,7 +59,9 @@ impl Example {
 
     /// The plan, and the nanoseconds of the slowest unit.
     fn simulate(&self, options: &str) -> (Value, f64) {
-        let cycles = self.olympus("sim", &format!("--json {options}")).json()["kernels"][0]["cycles"].as_f64();
+        let cycles =
+            self.olympus("sim", &format!("--json {options}")).json()["kernels"][0]["cycles"]
+                .as_f64();
         let plan: Value = serde_json::from_str(&self.scratch.read("out/plan.json")).unwrap();
         let nanoseconds = 1000.0 * cycles.unwrap() / plan["clock_mhz"].as_f64().unwrap();
         (plan, nanoseconds)
@@ -70,7 +79,8 @@ fn vector_add(board: &'static str, on_all_units: bool) -> (f64, f64) {
     }
     let (plan, nanoseconds) = example.simulate(&format!("--units=all --set=add.n={WORDS}"));
     let (memory, channels) = (example.memory(), plan["masters"]["used"].as_f64().unwrap());
-    let limit = if on_all_units { memory.total_gb_per_s } else { channels * memory.channel_gb_per_s };
+    let limit =
+        if on_all_units { memory.total_gb_per_s } else { channels * memory.channel_gb_per_s };
     (12.0 * f64::from(WORDS) / nanoseconds, limit)
 }
 
@@ -79,15 +89,21 @@ fn random_reads(board: &'static str) -> (f64, f64) {
     let example = Example::new("spmv", board);
     example.scratch.replace("system.yaml", "[0, 15]", &format!("[0, {}]", WORDS - 1));
     example.scratch.write("indptr.txt", format!("0\n{RANDOM_READS}\n"));
-    let sizes = format!("--set=multiply.rows=1 --set=multiply.columns={WORDS} --set=multiply.nonzeros={RANDOM_READS}");
-    let (plan, nanoseconds) = example.simulate(&format!("--input=multiply.indptr=dec:indptr.txt {sizes}"));
+    let sizes = format!(
+        "--set=multiply.rows=1 --set=multiply.columns={WORDS} --set=multiply.nonzeros={RANDOM_READS}"
+    );
+    let (plan, nanoseconds) =
+        example.simulate(&format!("--input=multiply.indptr=dec:indptr.txt {sizes}"));
     let (memory, cycle) = (example.memory(), 1000.0 / plan["clock_mhz"].as_f64().unwrap());
     let limit = memory.channel_gb_per_s / LINE_BYTES.max(memory.efficient_burst_bytes.real());
     (cycle * f64::from(RANDOM_READS) / nanoseconds, cycle * limit)
 }
 
 fn drives() -> f64 {
-    let text = Example::new("ptdr", "u50").olympus("sim", "--run -- python3 route.py").says("equal the reference").stdout;
+    let text = Example::new("ptdr", "u50")
+        .olympus("sim", "--run -- python3 route.py")
+        .says("equal the reference")
+        .stdout;
     let line = text.lines().find(|line| line.contains("steps in")).unwrap();
     let numbers: Vec<f64> = line.split(' ').filter_map(|word| word.parse().ok()).collect();
     numbers[0] / numbers[1]

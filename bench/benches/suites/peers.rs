@@ -32,7 +32,7 @@ pub fn run() -> Report {
         scratch.copy_from(&corpus.join(folder), folder);
     }
     let peers = peer_counts();
-for case in mnemosyne_cases(&scratch).into_iter().chain(esp_cases(&scratch)) {
+    for case in mnemosyne_cases(&scratch).into_iter().chain(esp_cases(&scratch)) {
         let (folder, output) =
             (scratch.path(&case.folder), scratch.path(&format!("out/{}", case.name)));
         let build = |masks: &str| {

@@ -291,11 +291,17 @@ impl<'a> Chooser<'a> {
             let mut wanted = master.burst_beats * 2;
             if buffer.is_direct {
                 // The core was made for a memory that takes all its requests, so a whole round trip must fit.
- let trip = speed.read_latency + olympus_ip_library::figures::direct::direct_reader::LATENCY.real();
- let in_flight = Words((trip / speed.cycles_per_beat(master).max(1.0)) as u32) + master.burst_beats;
- // It seldom reads its outputs, and then no more than a burst at a time.
- wanted = if buffer.host.role.is_loaded() { wanted.max(in_flight) } else { master.burst_beats };
- } else if let Some(largest) = largest.filter(|_| is_input(buffer)) {
+                let trip = speed.read_latency
+                    + olympus_ip_library::figures::direct::direct_reader::LATENCY.real();
+                let in_flight = Words((trip / speed.cycles_per_beat(master).max(1.0)) as u32)
+                    + master.burst_beats;
+                // It seldom reads its outputs, and then no more than a burst at a time.
+                wanted = if buffer.host.role.is_loaded() {
+                    wanted.max(in_flight)
+                } else {
+                    master.burst_beats
+                };
+            } else if let Some(largest) = largest.filter(|_| is_input(buffer)) {
                 wanted = wanted
                     .max(Words((useful * buffer.job_bytes()).div_ceil(largest.max(1)) as u32));
             }

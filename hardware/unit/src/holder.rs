@@ -13,13 +13,15 @@ pub enum Holder {
     /// Outputs of overlapping calls that are single values. So many calls can be live that each core
     /// has a FIFO for them.
     Queue,
- /// No part: a direct array stays in the card's memory.
- Card, }
+    /// No part: a direct array stays in the card's memory.
+    Card,
+}
 
 impl Holder {
     pub fn of(kernel: &Interface, array: &Array) -> Self {
         match array.role {
-            _ if array.is_direct() => Self::Card, Role::Const | Role::Temp => Self::Core,
+            _ if array.is_direct() => Self::Card,
+            Role::Const | Role::Temp => Self::Core,
             _ if kernel.overlap.is_none() => Self::Set,
             Role::In => Self::InputSet,
             _ if array.is_all_values() => Self::Queue,

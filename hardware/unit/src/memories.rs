@@ -189,8 +189,7 @@ pub fn lanes_by_array(kernel: &CoreSpec, lanes: &[u32]) -> impl Fn(&Array) -> u3
 /// The problems of a buffer set, a core and an input set, when host buffers move `lanes` at a time.
 pub fn problems(kernel: &CoreSpec, lanes: &[u32], temporaries: Temporaries) -> [MemoryProblem; 3] {
     let lanes_of = lanes_by_array(kernel, lanes);
-    let on_chip = (0..kernel.arrays.len())
-        .filter(|&at| !kernel.is_external(&kernel.arrays[at]));
+    let on_chip = (0..kernel.arrays.len()).filter(|&at| !kernel.is_external(&kernel.arrays[at]));
     let holder_of = |array: &Array| match (array.role, temporaries) {
         (Role::Temp, Temporaries::PerSet) => Holder::Set,
         _ => Holder::of(kernel, array),

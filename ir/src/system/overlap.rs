@@ -54,8 +54,10 @@ impl CoreSpec {
             _ if gains_little => {
                 return Some(format!("overlap would gain under {LEAST_GAIN_PERCENT}%"));
             }
-            Control::Bambu => "Bambu's control has no `ap_ready`",
             _ if !core.slaves.is_empty() => "its `s_axilite` registers hold a single call",
+            control if !matches!(control, Control::Handshake | Control::Chain) => {
+                "its control has no `ap_ready`"
+            }
             _ if self.has_lengths() => {
                 "it has an array in the card's memory, or a stream with a `length`"
             }

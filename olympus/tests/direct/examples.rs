@@ -47,14 +47,18 @@ fn a_long_add_takes_the_predicted_time() {
 fn the_driver_cuts_calls_moves_little_and_checks_lengths() {
     let project = Project::example("vadd");
     project.scratch.write("calls.py", include_str!("calls.py"));
-    project.olympus("sim", "--units=2 --run -- python3 calls.py").succeeds().says("all calls passed");
+    project
+        .olympus("sim", "--units=2 --run -- python3 calls.py")
+        .succeeds()
+        .says("all calls passed");
 }
 
 #[test]
 fn the_example_program_sizes_its_own_buffers() {
     let project = Project::example("vadd");
     project.olympus("sim", "--set=add.n=37").succeeds();
-    project.olympus("sim", "--run -- make -C out/host check")
+    project
+        .olympus("sim", "--run -- make -C out/host check")
         .succeeds()
         .says("every result equals the bare core's");
 }

@@ -8,8 +8,8 @@ use super::problem::{Choice, Problem, ROUNDING, between};
 
 /// The channel of each master of each unit.
 ///
-/// The busiest masters choose first, and take the idlest channel, near their SLR if there is a
-/// tie. So no two share a channel while there are enough, and wires to reach them: `spare_wires`
+/// The busiest masters choose first, and take the idlest channel, near their SLR and apart from
+/// their unit's other masters if there is a tie. So no two share a channel while there are enough, and wires to reach them: `spare_wires`
 /// are those that are left when every master gets its nearest channel. Last, masters trade channels
 /// where that shortens their wires.
 pub fn assign_channels(
@@ -30,6 +30,7 @@ pub fn assign_channels(
     // The bytes a second, and the number of masters, on each channel.
     let mut taken: Vec<Vec<(u64, u32)>> =
         problem.memories.iter().map(|memory| vec![(0, 0); memory.slr_of_channel.len()]).collect();
+    let mut in_use = std::collections::BTreeSet::new();
     for &(unit, master, load) in &masters {
         let channel = &mut assigned[unit][master];
         let slrs = &problem.memories[channel.memory].slr_of_channel;
@@ -40,10 +41,12 @@ pub fn assign_channels(
         let is_in_reach =
             |&c: &usize| spare_wires[between(slr, slrs[c])].iter().all(|&w| w >= wires);
         let in_reach = (0..slrs.len()).filter(is_in_reach);
-        let idlest = in_reach.min_by_key(|&c| (taken[c], slrs[c].abs_diff(slr)));
+        let idlest = in_reach
+            .min_by_key(|&c| (taken[c], slrs[c].abs_diff(slr), in_use.contains(&(unit, c))));
         let idlest = idlest.expect("wires are reserved to the nearest channel");
         spare_wires[between(slr, slrs[idlest])].iter_mut().for_each(|spare| *spare -= wires);
         taken[idlest] = (taken[idlest].0 + load as u64, taken[idlest].1 + 1);
+        in_use.insert((unit, idlest));
         channel.index = idlest as u32;
     }
     untangle(problem, units, &masters, &mut assigned, spare_wires);

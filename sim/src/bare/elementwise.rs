@@ -20,7 +20,8 @@ pub struct Call<'a> {
 
 impl<'a> Call<'a> {
     pub fn first_of(core: &'a BareCore<'a>, batch: &Batch) -> Option<Self> {
-        let count = core.kernel.count_among(&batch.scalars).filter(|&count| count > 0 && batch.jobs > 0)?;
+        let count =
+            core.kernel.count_among(&batch.scalars).filter(|&count| count > 0 && batch.jobs > 0)?;
         Some(Self { core, job: batch.job(&core.kernel.host_buffers(), 0), count })
     }
 
@@ -28,14 +29,18 @@ impl<'a> Call<'a> {
     pub fn piece(&self, first: i64, count: i64) -> Result<(CoreSpec, Batch), Diagnostic> {
         let scalars = self.core.kernel.with_count(&self.job.scalars, count);
         let piece = self.core.kernel.sized_for(&scalars)?;
-        let inputs = piece.host_buffers().into_iter().zip(&self.job.inputs).map(|(buffer, bytes)| {
-            let length = piece.length_of(&buffer.name).filter(|_| buffer.repeat() == Repeat::EachJob);
-            let before = length.and_then(|length| length.value(|_| Some(first))).unwrap_or(0);
-            let (skipped, size) = (before * u64::from(buffer.element.bytes()), buffer.job_bytes() as usize);
-            let mut own: Vec<u8> = bytes.iter().copied().cycle().skip(skipped as usize).take(size).collect();
-            own.resize(if buffer.role.is_loaded() { size } else { 0 }, 0);
-            own
-        });
+        let inputs =
+            piece.host_buffers().into_iter().zip(&self.job.inputs).map(|(buffer, bytes)| {
+                let length =
+                    piece.length_of(&buffer.name).filter(|_| buffer.repeat() == Repeat::EachJob);
+                let before = length.and_then(|length| length.value(|_| Some(first))).unwrap_or(0);
+                let (skipped, size) =
+                    (before * u64::from(buffer.element.bytes()), buffer.job_bytes() as usize);
+                let mut own: Vec<u8> =
+                    bytes.iter().copied().cycle().skip(skipped as usize).take(size).collect();
+                own.resize(if buffer.role.is_loaded() { size } else { 0 }, 0);
+                own
+            });
         let batch = Batch { inputs: inputs.collect(), scalars, ..self.job };
         Ok((piece, batch))
     }
@@ -56,7 +61,8 @@ impl<'a> Call<'a> {
         };
         let lengthened = (count != self.count).then(|| run(0, count)).transpose()?;
         let (grains, pieces) = (count / GRAIN, (count / GRAIN).min(MOST_PIECES));
-        let start = |piece: i64| if piece == pieces { count } else { piece * grains / pieces * GRAIN };
+        let start =
+            |piece: i64| if piece == pieces { count } else { piece * grains / pieces * GRAIN };
         let mut joined = vec![Vec::new(); outputs.len()];
         for piece in 0..pieces {
             let own = run(start(piece), start(piece + 1) - start(piece))?;
@@ -64,7 +70,10 @@ impl<'a> Call<'a> {
         }
         let expected = lengthened.as_deref().unwrap_or(outputs);
         for ((buffer, joined), expected) in whole.host_buffers().iter().zip(&joined).zip(expected) {
-            let Some(mismatch) = compare(buffer, joined, &expected[..joined.len()], Match::Bits) else { continue };
+            let Some(mismatch) = compare(buffer, joined, &expected[..joined.len()], Match::Bits)
+            else {
+                continue;
+            };
             let message = format!(
                 "`{}` is not element-wise: a call of {count} gives {} at index {} of `{}`, but {} if it is cut into {pieces}",
                 kernel.name, mismatch.expected, mismatch.index, buffer.name, mismatch.actual

@@ -133,11 +133,14 @@ impl<'a> Reference<'a> {
 
     /// The whole search for state. `is_made_up` says that the batch is random.
     pub fn any_state(&self, is_made_up: bool) -> Option<Diagnostic> {
-        let Some(long) = Call::first_of(self.core, self.batch).filter(|call| call.count > 2 * GRAIN) else {
- return self.search().any_state(self.jobs(), is_made_up); };
- // The search repeats a job many times, and a piece of this one is a job like any other.
- let (piece, batch) = long.piece(0, GRAIN).ok()?;
- Reference::new(&self.core.resized(&piece), &batch, false, None).ok()?.any_state(is_made_up)
+        let Some(long) =
+            Call::first_of(self.core, self.batch).filter(|call| call.count > 2 * GRAIN)
+        else {
+            return self.search().any_state(self.jobs(), is_made_up);
+        };
+        // The search repeats a job many times, and a piece of this one is a job like any other.
+        let (piece, batch) = long.piece(0, GRAIN).ok()?;
+        Reference::new(&self.core.resized(&piece), &batch, false, None).ok()?.any_state(is_made_up)
     }
 
     /// A search that costs two jobs: the last from power-up, and then the first.
