@@ -4,26 +4,32 @@
 use olympus_testkit::Scratch;
 use olympus_testkit::synthetic::{Kernel, write_system};
 
-/// A run of one job is mostly latencies, so it is held to a few cycles. A long one shows the pace.
-const RUNS: [(u64, f64); 2] = [(1, 0.0), (90, 0.015)];
+const SHARE: f64 = 0.015;
 const SPARE_CYCLES: f64 = 4.0;
 
 fn check(seed: u64, board: &str) {
     let scratch = Scratch::new();
     write_system(&scratch, &[Kernel::random(seed)]);
-    for (jobs, share) in RUNS {
-        let jobs = format!("--jobs={jobs}");
+    let error = |jobs: u64, addresses: u64| {
+        let (jobs, addresses) = (format!("--jobs={jobs}"), format!("--seed={addresses}"));
         let report = scratch
-            .olympus(&["sim", "system.yaml", "--board", board, "--json", &jobs])
+            .olympus(&["sim", "system.yaml", "--board", board, "--json", &jobs, &addresses])
             .succeeds()
             .json();
         let [simulated, predicted] =
             ["cycles", "predicted_cycles"].map(|key| report["kernels"][0][key].as_f64().unwrap());
         assert!(
-            (predicted - simulated).abs() <= SPARE_CYCLES + share * simulated,
+            (predicted - simulated).abs() <= SPARE_CYCLES + SHARE * simulated,
             "{jobs}: {predicted} cycles predicted, and {simulated} simulated"
         );
-    }
+        predicted - simulated
+    };
+    // A long run shows the pace, and one job the latencies. Where buffers lie can decide which of two
+    // bursts goes first, but a latency that is stated wrongly shows wherever they lie.
+    error(90, 1);
+    let mut errors = [1, 2, 3, 4, 5].map(|addresses| error(1, addresses));
+    errors.sort_by(f64::total_cmp);
+    assert!(errors[2].abs() <= SPARE_CYCLES, "the predictions for one job are off by {errors:?}");
 }
 
 #[test]
