@@ -39,6 +39,8 @@ fn entry(file: &ComponentFile) -> String {
     let attributes = match file.kind {
         FileKind::Verilog => "file_type: verilogSource".into(),
         FileKind::SystemVerilog => "file_type: systemVerilogSource".into(),
+        FileKind::Vhdl => "file_type: vhdlSource-93".into(),
+        FileKind::Vhdl2008 => "file_type: vhdlSource-2008".into(),
         // `$readmemh` looks in the folder where the tool runs.
         FileKind::Data => {
             let name = file.path.strip_prefix("cores/").unwrap_or(&file.path);

@@ -35,6 +35,9 @@ static const olympus_parameter {{ prefix }}parameters_{{ k }}[] = {
     {%- if length.is_direct %}, .is_direct = 1{% endif %}
   {%- endif %}
   {%- if parameter.grain > 0 %}, .grain = {{ parameter.grain }}{% endif %}
+  {%- if let Some(coding) = parameter.c_coding() %},
+     .coding = { {{- coding -}} }
+  {%- endif %}
   {%- if let Some(key) = parameter.key %},
      .protection = OLYMPUS_{{ key.protection.key()|upper }}, .key_argument = {{ key.argument }}, .key_offset = {{ "{:#x}"|format(key.offset) }}
   {%- endif %}

@@ -168,8 +168,7 @@ pub struct ComponentFile {
 impl ComponentFile {
     /// A file to compile, in the language that its extension gives.
     pub fn source(path: String) -> Self {
-        let kind = if path.ends_with(".sv") { FileKind::SystemVerilog } else { FileKind::Verilog };
-        Self { path, kind }
+        Self { kind: FileKind::of_source(&path), path }
     }
 }
 
@@ -177,6 +176,35 @@ impl ComponentFile {
 pub enum FileKind {
     Verilog,
     SystemVerilog,
+    Vhdl,
+    Vhdl2008,
     /// What `$readmemh` loads.
     Data,
+}
+
+/// No usual ending tells VHDL-2008 from the older editions.
+pub const VHDL_2008_ENDING: &str = ".08.vhd";
+
+/// Whether the sources of `core` are VHDL.
+pub fn is_vhdl(core: &crate::system::Core) -> bool {
+    core.sources.iter().any(|file| FileKind::of_source(&file.path).is_vhdl())
+}
+
+impl FileKind {
+    /// The language of a file in the output folder.
+    pub fn of_source(path: &str) -> Self {
+        let endings = [
+            (".sv", Self::SystemVerilog),
+            (VHDL_2008_ENDING, Self::Vhdl2008),
+            (".vhd", Self::Vhdl),
+        ];
+        endings
+            .into_iter()
+            .find(|(end, _)| path.ends_with(end))
+            .map_or(Self::Verilog, |(_, kind)| kind)
+    }
+
+    pub fn is_vhdl(self) -> bool {
+        matches!(self, Self::Vhdl | Self::Vhdl2008)
+    }
 }

@@ -25,7 +25,7 @@ pub mod xml;
 pub mod yaml;
 
 pub use diagnostic::{Diagnostic, Diagnostics};
-pub use element::{Element, ElementType};
+pub use element::{Coding, Element, ElementType, Fixed, Rounding};
 pub use file::OutputFile;
 pub use resources::{Resource, Resources};
 pub use source::{Source, Span};

@@ -10,6 +10,7 @@ pub mod progress;
 mod replay;
 pub mod system;
 mod verify;
+mod vhdl;
 
 pub use replay::replay;
 pub use verify::{KernelVerdict, Verdict, check_tools, verify};

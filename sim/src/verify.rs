@@ -316,7 +316,7 @@ impl<'a> Check<'a> {
             let mut error = self
                 .mismatch(UNEXPECTED, &buffer.name, &format!("`{}`", expected.file), &mismatch)
                 .help("the integration changed nothing: the bare core gives the same, so check the core, the inputs and the file");
-            if buffer.element.kind.is_real() {
+            if buffer.element.holds_reals() {
                 error = error.help(format!("`--tolerance` is {tolerance:?} of each job's largest expected value"));
             }
             Some(error)

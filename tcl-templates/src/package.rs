@@ -24,6 +24,8 @@ pub fn file_type(kind: &FileKind) -> &'static str {
     match kind {
         FileKind::Verilog => "Verilog",
         FileKind::SystemVerilog => "SystemVerilog",
+        FileKind::Vhdl => "VHDL",
+        FileKind::Vhdl2008 => "VHDL 2008",
         FileKind::Data => "Data Files",
     }
 }

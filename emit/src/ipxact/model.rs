@@ -57,6 +57,8 @@ fn file(file: &ComponentFile, prefix: &str) -> Element {
     let file_type = match file.kind {
         FileKind::Verilog => leaf("fileType", "verilogSource"),
         FileKind::SystemVerilog => leaf("fileType", "systemVerilogSource"),
+        FileKind::Vhdl => leaf("fileType", "vhdlSource"),
+        FileKind::Vhdl2008 => leaf("userFileType", "vhdlSource-2008"),
         FileKind::Data => leaf("userFileType", "data"),
     };
     named("file", &format!("{prefix}{}", file.path)).child(file_type)

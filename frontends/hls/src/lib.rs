@@ -2,6 +2,7 @@
 //!
 //! [`spec`] decides what Olympus can build from a core. The other modules say what its files hold.
 
+mod float_wrapper;
 pub mod interface;
 pub mod mlir;
 mod period;
@@ -11,4 +12,5 @@ pub mod report;
 pub mod spec;
 mod table;
 pub mod vendor_ip;
+pub mod vhdl;
 mod xml;

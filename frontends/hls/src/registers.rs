@@ -55,17 +55,23 @@ pub fn maps(sources: &[Arc<Source>]) -> Vec<RegisterMap> {
         for line in source.text.split_inclusive('\n') {
             let words: Vec<&str> = line.split_whitespace().collect();
             match words[..] {
-                ["//", ..] => {
+                ["//" | "--", ..] => {
                     table.read(&words[1..], || source.span(at..at + line.trim_end().len()));
                 }
                 ["module", name, ..] => {
                     table.map.module = name.split(['(', '#']).next().unwrap_or(name).to_owned();
+                }
+                ["entity", name, "is", ..] => {
+                    maps.push(std::mem::take(&mut table).map);
+                    table.map.module = name.to_owned();
                 }
                 ["endmodule", ..] => maps.push(std::mem::take(&mut table).map),
                 _ => {}
             }
             at += line.len();
         }
+        // In VHDL the table follows the entity.
+        maps.extend(Some(table.map).filter(|map| !map.module.is_empty()));
     }
     maps.retain(|map| map.has_control || !map.values.is_empty() || !map.memories.is_empty());
     maps

@@ -3,11 +3,11 @@
 use olympus_hls::mlir::{Channel, ChannelKind};
 use olympus_hls::project::Flow;
 use olympus_hls::spec::Access;
-use olympus_ir::ElementType;
 use olympus_ir::system::Role;
 
 use super::entry::{Entry, list};
 use super::evidence::Evidence;
+use super::network::SIZE_MODULUS;
 use super::parts::{Whole, is_value};
 
 /// What the original Olympus's application says of an array.
@@ -25,7 +25,10 @@ impl Whole<'_> {
         let (first, facts) = &self.parts[0];
         match first.access {
             Access::Value | Access::Handshake { .. } => {
-                self.is_partitioned() || !is_value(first, facts)
+                self.is_partitioned()
+                    || !is_value(first, facts)
+                    || facts.is_sample
+                    || facts.lanes.is_some()
             }
             Access::MaybePointer => facts.is_indirect != Some(false),
             Access::Memory { .. }
@@ -72,43 +75,6 @@ impl Whole<'_> {
             }
         }
     }
-
-    fn set_type(&self, width: Option<u32>, evidence: &Evidence, entry: &mut Entry) {
-        let (first, facts) = &self.parts[0];
-        if facts.is_reshaped {
-            let how = evidence.reshapes(self.c_name()).into_iter().map(|split| {
-                let factor = split.factor.map(|own| format!(" by {own}")).unwrap_or_default();
-                format!(" ({}{factor} in dimension {})", split.kind, split.dimension)
-            });
-            let how: String = how.collect();
-            return entry.mark("type", format!(
-                "uint, if the host packs the elements of this reshaped array{how} into its words of {} bits",
-                first.width
-            ));
-        }
-        let is_signed = facts.kind == Some(ElementType::Int);
-        let padded = facts.bits.zip(width).filter(|&(bits, width)| is_signed && bits < width);
-        match (padded, first.access) {
-            (Some((bits, width)), Access::Stream { .. })
-                if width - bits < 8 || width % bits != 0 =>
-            {
-                entry.set("width", bits);
-            }
-            (Some((bits, _)), _) if first.role != Role::In => {
-                return entry.mark("type", format!(
-                    "uint, if the host takes the sign from bit {} itself; int, if the core extends it",
-                    bits - 1
-                ));
-            }
-            _ => {}
-        }
-        match (facts.kind, width) {
-            (Some(ElementType::Int), _) => entry.set("type", "int"),
-            (Some(ElementType::Float32), Some(32) | None) => entry.set("type", "float32"),
-            (Some(ElementType::Float64), Some(64) | None) => entry.set("type", "float64"),
-            _ => {}
-        }
-    }
 }
 
 pub fn array(whole: &Whole, evidence: &Evidence, operand: Operand) -> Entry {
@@ -133,7 +99,19 @@ pub fn array(whole: &Whole, evidence: &Evidence, operand: Operand) -> Entry {
         (_, Some(Flow::Both)) => entry.mark("role", "read and written, so in, out, inout or temp"),
         (_, None) => entry.mark("role", "const, in, out, inout or temp"),
     }
-    if first.access == (Access::Stream { has_last: true }) {
+    let network = evidence.network.as_ref();
+    let is_stream = matches!(first.access, Access::Stream { .. });
+    if let Some(network) = network {
+        if is_stream && first.role == Role::Out {
+            entry.set("full", true);
+        }
+        if is_stream && facts.depth.is_some() && !network.has_headers() {
+            entry.remark(format!("right if a sample has under {SIZE_MODULUS} numbers"));
+        }
+        if facts.kind.is_none() {
+            entry.remark("for real numbers, add its `type` from firmware/defines.h");
+        }
+    } else if first.access == (Access::Stream { has_last: true }) {
         entry.remark(match first.role {
             Role::In => "TLAST ends a job; for video, add `packet` with the width of a line",
             _ => "add `full: true` if a job always has `height` elements, or several TLASTs",
@@ -149,6 +127,9 @@ pub fn array(whole: &Whole, evidence: &Evidence, operand: Operand) -> Entry {
     match bits {
         Some(bits) => entry.set("width", bits),
         None => entry.mark("width", "the bits of an element"),
+    }
+    if facts.depth.is_some() && channel.is_none() {
+        entry.remark("the height is the `depth` of its pragma");
     }
     if let Some(bundle) = &facts.bundle {
         entry.set("bundle", olympus_ir::yaml::scalar(bundle));

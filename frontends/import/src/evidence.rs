@@ -1,16 +1,20 @@
 //! What the files around a core say of it. Each may be absent.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use olympus_hls::project::{self, CArgument, Flow, Indices, RETURN, RtlArgument, Split, TestBench};
+use olympus_hls::project::{
+    self, CArgument, CType, Flow, Package, RETURN, RtlArgument, Split, TestBench,
+};
 use olympus_hls::report::Report;
 use olympus_hls::spec::{Access, CoreArgument, StatedLatencies};
 use olympus_ir::diagnostic::Severity;
-use olympus_ir::{Diagnostic, Diagnostics, ElementType};
-use olympus_schema::read_lossy;
+use olympus_ir::{Diagnostic, Diagnostics};
+use olympus_schema::{read_lossy, tree};
 
+use super::facts::{Facts, with_lanes};
 use super::locate::{FoundCore, files, parent};
+use super::network::Network;
 
 #[derive(Default)]
 pub struct Evidence {
@@ -24,32 +28,11 @@ pub struct Evidence {
     splits: Vec<Vec<Split>>,
     bram_depths: Vec<(String, u64)>,
     /// By the name of an interface of the component.
-    elements: HashMap<String, (ElementType, Option<u32>)>,
+    elements: HashMap<String, CType>,
+    /// Those of `kernel.xml`.
+    packaged_arguments: Vec<CArgument>,
+    pub network: Option<Network>,
     read_latencies: StatedLatencies,
-}
-
-/// What is known of one argument of the hardware.
-#[derive(Clone, Debug, Default)]
-pub struct Facts {
-    /// That of the whole array, for a part.
-    pub c_name: Option<String>,
-    pub kind: Option<ElementType>,
-    /// Those of the C type, where its name spells them out.
-    pub bits: Option<u32>,
-    pub flow: Option<Flow>,
-    pub depth: Option<u64>,
-    pub indices: Vec<Indices>,
-    /// It is an `hls::stream`, or as volatile as one.
-    pub is_stream: bool,
-    /// Each word holds several elements.
-    pub is_reshaped: bool,
-    pub bundle: Option<String>,
-    /// The bits of an element behind a pointer.
-    pub pointee_bits: Option<u32>,
-    /// Whether it is the address of data on a bus.
-    pub is_indirect: Option<bool>,
-    /// All that are stated; `None` is one that is no number.
-    pub read_latencies: BTreeSet<Option<u64>>,
 }
 
 impl Evidence {
@@ -60,12 +43,17 @@ impl Evidence {
         warnings: &mut Diagnostics,
     ) -> Self {
         let mut damage = Diagnostics::default();
-        let above = std::iter::successors(Some(core.folder.clone()), |folder| Some(parent(folder)));
+        // An IP's archive may still lie in the solution that it was exported from.
+        let outside = tree::archive_of(&core.folder).map_or(core.folder.clone(), parent);
+        let above = std::iter::successors(Some(outside), |folder| Some(parent(folder)));
         // The Verilog of a packaged core is in `impl/ip/hdl/verilog`.
         let is_solution = |folder: &PathBuf| {
-            ["syn/report", ".autopilot"].iter().any(|own| folder.join(own).is_dir())
+            ["syn/report", "syn/verilog", ".autopilot"].iter().any(|own| folder.join(own).is_dir())
         };
-        let solution = above.take(5).find(is_solution);
+        let inside = core.package.as_ref().and_then(Package::synthesis_report);
+        let inside = inside.filter(|report| parent(report).ends_with("syn/report"));
+        let inside = inside.and_then(|report| Some(report.ancestors().nth(3)?.to_owned()));
+        let solution = inside.or_else(|| above.take(5).find(is_solution));
         let mut evidence =
             Self { report: report(core, solution.as_deref(), &mut damage), ..Self::default() };
         evidence.bram_depths.extend(core.component.iter().flat_map(|(_, own)| own.depths.clone()));
@@ -73,6 +61,12 @@ impl Evidence {
         let names = arguments.iter().map(|argument| argument.name.clone()).collect();
         let verilog = files(&core.folder, &["v", "sv"]);
         evidence.read_latencies = StatedLatencies::gather(&core.top, &verilog, names);
+        evidence.network = Network::recognise(core, arguments, solution.as_deref());
+        let described = core.package.iter().flat_map(|own| own.named("kernel.xml")).next();
+        if let Some(file) = described.and_then(|path| read_lossy(path).ok()) {
+            evidence.packaged_arguments =
+                damage.recover(project::kernel_arguments(&file, &core.top)).unwrap_or_default();
+        }
         if let Some(solution) = solution {
             evidence.read_solution(&solution, &core.top, &mut damage);
         }
@@ -114,7 +108,7 @@ impl Evidence {
     /// What `tbgen.tcl` has for the argument that Olympus calls `name`.
     fn rtl(&self, name: &str) -> RtlArgument {
         let named = |name: &str| self.rtl.get(name).cloned();
-        let fields = ["", "_V_data_V", "_V_data", "_data_V"];
+        let fields = ["", "_V_data_V", "_V_data", "_data_V", "_V_data_0_V"];
         let of_struct = || {
             let field: usize = name.strip_prefix("return_")?.parse().ok()?;
             let c_type = self.rtl.get("ap_return")?.fields.get(field).cloned();
@@ -127,7 +121,7 @@ impl Evidence {
     }
 
     /// The type and the bits that the component gives the data of `name`.
-    fn packaged(&self, name: &str) -> Option<(ElementType, Option<u32>)> {
+    fn packaged(&self, name: &str) -> Option<CType> {
         let suffixes = ["", "_q0", "_d0", "_q1", "_d1", "_i", "_o", "_PORTA"];
         let names = suffixes.iter().map(|suffix| format!("{name}{suffix}"));
         names.chain([format!("ap_{name}")]).find_map(|name| self.elements.get(&name)).copied()
@@ -147,11 +141,25 @@ impl Evidence {
             .or_else(|| self.c.iter().find(|c| c.name == name))
             .or_else(|| self.c.iter().find(|c| name.strip_suffix("_r") == Some(&c.name)));
         let listed = self.listed.iter().find(|c| c.name == name.strip_suffix("_r").unwrap_or(name));
+        let in_kernel = self
+            .packaged_arguments
+            .iter()
+            .find(|c| c.name == name || name.strip_suffix("_r") == Some(&c.name));
+        let c = c.or(in_kernel);
+        let declared = self.network.as_ref().and_then(|network| network.c_type(name));
         // A typedef's name tells nothing, so each file gets its turn.
-        let c_types = c.into_iter().chain(listed).map(|c| &c.c_type).chain(&rtl.c_type);
-        let element = (c_types.clone())
-            .find_map(|own| Some((project::element_type(own)?, project::element_bits(own))))
-            .or_else(|| self.packaged(name));
+        let c_types = c.into_iter().chain(listed).chain(in_kernel).map(|c| c.c_type.as_str());
+        let c_types = c_types.chain(declared).chain(rtl.c_type.as_deref());
+        let spelt = c_types.clone().find_map(|own| {
+            let parsed = CType::parse(own)?;
+            Some((parsed, parsed.bits_in_c(own)))
+        });
+        let packaged = self.packaged(name);
+        // Vivado HLS calls fixed point an integer everywhere but in the component.
+        let fixed = spelt.and_then(|(own, _)| own.fixed).or(packaged.and_then(|own| own.fixed));
+        let element = spelt.map(|(own, _)| own).or(packaged);
+        let number_bits = spelt.map_or(packaged.and_then(|own| own.bits), |(_, bits)| bits);
+        let lanes = element.map(|own| own.lanes).filter(|&lanes| lanes > 1);
         let c_name = c.map(|c| c.name.clone()).or(rtl.c_name);
         let is_word = matches!(
             argument.access,
@@ -168,23 +176,43 @@ impl Evidence {
                 });
         let bram = self.bram_depths.iter().find(|(own, _)| own == name).map(|&(_, depth)| depth);
         let is_indirect = c.map(|c| c.hardware.iter().any(|own| own.starts_with("m_axi_")));
-        Facts {
+        let target = argument.target.as_ref();
+        let master = in_kernel.and_then(|c| c.hardware[0].strip_prefix("m_axi_"));
+        // The reports of Vitis HLS give each pointer the direction of its whole bundle.
+        let flows = [rtl.flow, c.and_then(|c| c.flow), target.map(|own| own.flow)];
+        let flow = flows.into_iter().flatten().min_by_key(|&flow| flow == Flow::Both);
+        let is_pointer = argument.access == Access::MaybePointer;
+        let facts = Facts {
             c_name,
-            kind: element.map(|(kind, _)| kind),
-            bits: element.and_then(|(_, bits)| bits),
+            fixed,
+            lanes: lanes.or((argument.ports > 1).then_some(argument.ports)),
+            is_sample: false,
+            kind: element.map(|own| own.kind),
+            bits: element.and_then(|own| own.bits),
             is_stream: rtl.is_volatile || c_types.clone().any(|own| own.contains("stream<")),
             is_reshaped,
-            flow: rtl.flow.or(c.and_then(|c| c.flow)),
-            depth: rtl.depth.or(bram),
+            flow,
+            depth: rtl.depth.or(bram).or(c.and_then(|c| c.depth)),
             indices: rtl.indices,
             is_indirect: self
                 .rtl
                 .contains_key(name)
                 .then_some(rtl.bundle.is_some())
-                .or(is_indirect),
-            bundle: rtl.bundle,
+                .or(is_indirect)
+                .or(target.map(|_| true)),
+            bundle: rtl
+                .bundle
+                .or(target.and_then(|own| own.bundle.clone()))
+                .or(master.map(str::to_owned)),
             read_latencies: self.read_latencies.of(name).iter().map(|own| own.cycles).collect(),
-            pointee_bits: c_bits.or(rtl.pointee_bits),
+            pointee_bits: c_bits.or(rtl.pointee_bits).or(number_bits
+                .filter(|_| is_pointer)
+                .map(|bits| bits.next_power_of_two().max(8) * lanes.unwrap_or(1))),
+        };
+        let facts = with_lanes(facts, argument, number_bits);
+        match &self.network {
+            Some(network) => network.complete(facts, argument),
+            None => facts,
         }
     }
 
@@ -235,8 +263,17 @@ fn report(
     // A component states a latency even where there is none, and a tool's banner does not.
     let component =
         core.component.iter().filter(|_| core.banner.is_none()).map(|(path, _)| path.clone());
-    let candidates = core.reports.iter().cloned().chain(xilinx).chain(bambu).chain(component);
-    candidates.filter(|path| path.is_file()).find_map(|path| {
+    let archived = core.package.as_ref().and_then(Package::synthesis_report);
+    let candidates = core
+        .reports
+        .iter()
+        .cloned()
+        .chain(archived)
+        .chain(xilinx)
+        .chain(bambu)
+        .chain(core.package.as_ref().and_then(Package::report))
+        .chain(component);
+    candidates.filter(|path| tree::is_file(path)).find_map(|path| {
         let report = damage.recover(read_lossy(&path).and_then(|source| Report::parse(&source)))?;
         report.module.as_ref().is_none_or(|module| module.value == *top).then_some((path, report))
     })

@@ -1,7 +1,9 @@
 //! One entry of `kernels:`.
 
+use std::path::PathBuf;
+
 use olympus_hls::mlir::Call;
-use olympus_hls::project::Banner;
+use olympus_hls::project::{Banner, Package};
 use olympus_hls::report::Report;
 use olympus_hls::spec::Survey;
 use olympus_ir::yaml::scalar;
@@ -71,16 +73,22 @@ fn figures(core: &FoundCore, evidence: &Evidence, call: Option<&Call>) -> Vec<Li
     let (mut lines, none) = (Vec::new(), Report::default());
     let (banner, report) =
         (core.banner.as_ref(), evidence.report.as_ref().map_or(&none, |(_, own)| own));
-    if let Some((path, _)) = &evidence.report {
+    // An archive stands for the report in it.
+    let is_implied =
+        |path: &PathBuf| core.package.as_ref().and_then(Package::report).as_ref() == Some(path);
+    if let Some((path, _)) = evidence.report.as_ref().filter(|(path, _)| !is_implied(path)) {
         let clock = report.target_clock_ns.map(|ns| format!("made for {:.0} MHz", 1000.0 / ns));
         lines.push(Line::new(
             format!("report: {}", scalar(&spelt(path))),
             clock.unwrap_or_default(),
         ));
     }
-    if report.resources.is_none() {
+    if report.omits_dsps {
+        let remark = "Vitis HLS puts no true count in an IP; or name a `report`";
+        lines.push(Line::new(format!("resources: {{dsp: {MARK}}}"), remark));
+    } else if report.resources.is_none() {
         let stated = call.map(|call| call.resources).filter(|own| *own != Resources::default());
-        let is_vitis = banner.is_some_and(|banner| banner.tool.starts_with("Vitis"));
+        let is_vitis = banner.is_some_and(Banner::omits_dsps);
         lines.push(match (stated, banner.and_then(|banner| banner.resources)) {
             (Some(stated), _) => resources(|key| Some(stated[key]), "from the application"),
             (None, Some(own)) if is_vitis => resources(

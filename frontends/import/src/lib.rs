@@ -7,10 +7,13 @@ mod application;
 mod arrays;
 mod entry;
 mod evidence;
+mod facts;
 mod indices;
 mod kernel;
 mod locate;
+mod network;
 mod parts;
+mod types;
 
 use std::collections::HashSet;
 use std::fmt::Write;

@@ -8,10 +8,11 @@ use std::path::{Component as PathPart, Path, PathBuf};
 use std::sync::Arc;
 
 use glob::Pattern;
-use olympus_hls::project::{Banner, Component};
+use olympus_hls::project::{Banner, Component, Package};
 use olympus_hls::report::Report;
+use olympus_hls::vhdl;
 use olympus_ir::{Diagnostic, Diagnostics, Source, Span};
-use olympus_schema::read_lossy;
+use olympus_schema::{is_archive, read_lossy, tree};
 use olympus_verilog::{Design, Includes};
 
 /// A project, a component in it, its solution and `syn/verilog` lie within this many levels.
@@ -26,6 +27,8 @@ pub struct FoundCore {
     pub folder: PathBuf,
     pub banner: Option<Banner>,
     pub component: Option<(PathBuf, Component)>,
+    /// The archive that it is in.
+    pub package: Option<Package>,
     /// Those that the user named, which may be another core's.
     pub reports: Vec<PathBuf>,
 }
@@ -54,7 +57,10 @@ pub fn find(paths: &[PathBuf], top: Option<&str>) -> Result<Found, Diagnostics> 
                 found.cores.extend(cores);
                 found.applications.extend(applications);
             }
-            "v" | "sv" => loose.entry(parent(path)).or_default().push(path.clone()),
+            _ if is_archive(path) && path.is_file() => found.cores.extend(archived(path, top)?),
+            "v" | "sv" | "vhd" | "vhdl" => {
+                loose.entry(parent(path)).or_default().push(path.clone())
+            }
             "mlir" => found.applications.push(path.clone()),
             "json" => found.platforms.push(path.clone()),
             "xml" if read_lossy(path)?.text.contains("component xmlns") => {
@@ -69,7 +75,7 @@ pub fn find(paths: &[PathBuf], top: Option<&str>) -> Result<Found, Diagnostics> 
     }
     if let Some(report) = reports.first().filter(|_| found.cores.is_empty()) {
         let homes = [parent(report), parent(&parent(report)).join("verilog")];
-        let home = homes.iter().find(|home| !verilog(home).is_empty()).ok_or_else(|| {
+        let home = homes.iter().find(|home| !hdl(home).is_empty()).ok_or_else(|| {
             Diagnostic::error(
                 "no-core",
                 format!("`{}` is a report, and has no Verilog beside it", report.display()),
@@ -84,7 +90,8 @@ pub fn find(paths: &[PathBuf], top: Option<&str>) -> Result<Found, Diagnostics> 
 
 fn nothing_in(path: &Path) -> Diagnostic {
     Diagnostic::error("no-core", format!("found no core in `{}`", path.display())).help(
-        "name an HLS project or solution, a folder or files of Verilog, or a `component.xml`; \
+        "name an HLS project or solution, a `.xo`, the `.zip` or the `component.xml` of an IP, or \
+         a folder or files of Verilog or VHDL; \
          a solution has `syn/verilog` once it is synthesised",
     )
 }
@@ -114,13 +121,14 @@ fn search(
     top: Option<&str>,
     takes_any: bool,
 ) -> Result<Vec<FoundCore>, Diagnostics> {
-    let (synthesised, component) = (folder.join("syn/verilog"), folder.join("component.xml"));
-    if !verilog(&synthesised).is_empty() {
-        return Ok(vec![among_files(&synthesised, &verilog(&synthesised), top)?]);
+    let component = folder.join("component.xml");
+    let mut languages = ["syn/verilog", "syn/vhdl"].into_iter().map(|own| folder.join(own));
+    if let Some(synthesised) = languages.find(|own| !hdl(own).is_empty()) {
+        return Ok(vec![among_files(&synthesised, &hdl(&synthesised), top)?]);
     } else if component.is_file() {
         return Ok(vec![packaged(&component)?]);
     }
-    let own = verilog(folder);
+    let own = hdl(folder);
     let made = made_by_tools(&own)?;
     if made.len() > 1 {
         return made.into_iter().map(|(file, _)| among_files(folder, &[file], None)).collect();
@@ -141,7 +149,9 @@ fn made_by_tools(files: &[PathBuf]) -> Result<Vec<(PathBuf, Banner)>, Diagnostic
         let text = &read_lossy(file)?.text;
         // Bambu signs its library too.
         let is_there = |banner: &Banner| {
-            banner.top.as_ref().is_none_or(|top| text.contains(&format!("module {top}")))
+            banner.top.as_ref().is_none_or(|top| {
+                ["module", "entity"].iter().any(|word| text.contains(&format!("{word} {top}")))
+            })
         };
         made.extend(Banner::find(text).filter(is_there).map(|banner| (file.clone(), banner)));
     }
@@ -154,12 +164,12 @@ fn among_files(
     named: &[PathBuf],
     top: Option<&str>,
 ) -> Result<FoundCore, Diagnostics> {
-    let (all, banner) = (verilog(folder), made_by_tools(named)?.pop().map(|(_, banner)| banner));
+    let (all, banner) = (hdl(folder), made_by_tools(named)?.pop().map(|(_, banner)| banner));
     // Xilinx tools write a file for each module, and nothing else.
     let has_siblings = banner.as_ref().is_some_and(|banner| !banner.tool.starts_with("Bambu"));
-    let used = if has_siblings { &all } else { named };
+    let used = if has_siblings && all.contains(&named[0]) { &all } else { named };
     let patterns = if used == all && all.len() > 1 {
-        let present = ["v", "sv"]
+        let present = ["v", "sv", "vhd", "vhdl"]
             .into_iter()
             .filter(|&end| all.iter().any(|file| file.extension() == Some(end.as_ref())));
         present
@@ -178,6 +188,7 @@ fn among_files(
         folder: folder.into(),
         banner,
         component: None,
+        package: None,
         reports: Vec::new(),
     })
 }
@@ -187,8 +198,8 @@ fn packaged(path: &Path) -> Result<FoundCore, Diagnostics> {
     let sources: Vec<PathBuf> =
         component.sources.iter().map(|file| parent(path).join(file)).collect();
     let first = sources.first().ok_or_else(|| {
-        Diagnostic::error("no-core", format!("`{}` lists no Verilog", path.display()))
-            .help("export the core with Verilog as its language")
+        Diagnostic::error("no-core", format!("`{}` lists no Verilog or VHDL", path.display()))
+            .help("export the core with its sources, and not as a netlist")
     })?;
     let banner = made_by_tools(&sources)?.pop().map(|(_, banner)| banner);
     Ok(FoundCore {
@@ -197,8 +208,22 @@ fn packaged(path: &Path) -> Result<FoundCore, Diagnostics> {
         folder: parent(first),
         banner,
         component: Some((path.into(), component)),
+        package: None,
         reports: Vec::new(),
     })
+}
+
+/// The cores in `archive`, which stands for their sources.
+fn archived(archive: &Path, top: Option<&str>) -> Result<Vec<FoundCore>, Diagnostics> {
+    let packages = match top {
+        Some(top) => vec![Package::find(archive, top)?],
+        None => Package::all_in(archive)?,
+    };
+    let core = |package: Package| {
+        let core = packaged(&package.folder.join("component.xml"))?;
+        Ok(FoundCore { patterns: vec![spelt(archive)], package: Some(package), ..core })
+    };
+    packages.into_iter().map(core).collect()
 }
 
 struct Beside<'a>(&'a Path);
@@ -213,7 +238,11 @@ impl Includes for Beside<'_> {
 
 fn only_top(folder: &Path, files: &[PathBuf]) -> Result<String, Diagnostics> {
     let sources: Vec<_> = files.iter().map(|file| read_lossy(file)).collect::<Result<_, _>>()?;
-    match &Design::new(&sources, &mut Beside(folder))?.tops()?[..] {
+    let tops = match files.iter().all(|file| vhdl::is_vhdl(file)) {
+        true => vhdl::Library::new(&sources).tops(),
+        false => Design::new(&sources, &mut Beside(folder))?.tops()?,
+    };
+    match &tops[..] {
         [] => Err(nothing_in(folder).into()),
         [top] => Ok(top.clone()),
         tops => {
@@ -245,18 +274,19 @@ fn extension(path: &Path) -> String {
 
 /// What `folder` visibly holds, in order.
 fn entries(folder: &Path) -> Vec<PathBuf> {
-    let all = folder.read_dir().into_iter().flatten().flatten();
-    let visible = all.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    let mut paths: Vec<PathBuf> = visible.map(|entry| entry.path()).collect();
-    paths.sort();
-    paths
+    let is_hidden = |path: &PathBuf| {
+        path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+    };
+    tree::entries(folder).into_iter().filter(|path| !is_hidden(path)).collect()
 }
 
 pub fn files(folder: &Path, extensions: &[&str]) -> Vec<PathBuf> {
-    let is_wanted = |path: &PathBuf| path.is_file() && extensions.contains(&&*extension(path));
+    let is_wanted = |path: &PathBuf| tree::has_extension(path, extensions) && tree::is_file(path);
     entries(folder).into_iter().filter(is_wanted).collect()
 }
 
-fn verilog(folder: &Path) -> Vec<PathBuf> {
-    files(folder, &["v", "sv"])
+/// The Verilog in `folder`, or else its VHDL.
+fn hdl(folder: &Path) -> Vec<PathBuf> {
+    let verilog = files(folder, &["v", "sv"]);
+    if verilog.is_empty() { files(folder, &["vhd", "vhdl"]) } else { verilog }
 }

@@ -7,7 +7,8 @@ use olympus_hls::spec::{Access, CoreArgument};
 use olympus_schema::marks::MARK;
 
 use super::entry::{Entry, list};
-use super::evidence::{Evidence, Facts};
+use super::evidence::Evidence;
+use super::facts::Facts;
 use super::indices;
 
 /// An argument as C has it.
@@ -94,7 +95,7 @@ fn grid(arguments: &[CoreArgument], members: &[(usize, Vec<u64>)]) -> Option<Vec
 
 /// `name` less what an HLS tool has added, if that leaves a name of its own.
 fn short_name(name: &str, facts: &Facts, taken: &mut HashSet<String>) -> String {
-    let typed = name.strip_suffix("_V").unwrap_or(name);
+    let typed = name.strip_suffix("_V_V").or(name.strip_suffix("_V")).unwrap_or(name);
     let reserved = typed.strip_suffix("_r").filter(|short| facts.c_name.as_deref() == Some(short));
     let short = reserved.unwrap_or(typed);
     if !short.is_empty() && taken.insert(short.to_owned()) {

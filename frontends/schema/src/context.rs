@@ -96,7 +96,7 @@ impl Context {
     }
 
     pub fn whole(&self, text: &Text, limit: &Limit<u64, &str>) -> Option<u64> {
-        let value = match (Element { width: 64, kind: ElementType::Uint }).parse(&text.value) {
+        let value = match Element::new(64, ElementType::Uint).parse(&text.value) {
             Ok(Number::Integer(value)) => u64::try_from(value).ok(),
             _ => None,
         };
@@ -104,8 +104,8 @@ impl Context {
     }
 
     pub fn real(&self, text: &Text, limit: &Limit<f64>) -> Option<f64> {
-        let whole = Element { width: 32, kind: ElementType::Uint };
-        let real = Element { width: 64, kind: ElementType::Float64 };
+        let whole = Element::new(32, ElementType::Uint);
+        let real = Element::new(64, ElementType::Float64);
         let value = match real.parse(&text.value).or_else(|_| whole.parse(&text.value)) {
             Ok(Number::Real(value)) => Some(value),
             Ok(Number::Integer(value)) => u32::try_from(value).ok().map(f64::from),
@@ -189,28 +189,6 @@ impl Context {
         self.fail(error)
     }
 
-    /// The element of the array or scalar at `owner`, whose data port has `width` bits.
-    pub fn element(&self, kind: Option<&Text>, width: u32, owner: &Span) -> Option<Element> {
-        use ElementType::{Float32, Float64, Int, Uint};
-        if width > limits::WIDTH_BITS {
-            let error = Diagnostic::error("too-wide", format!("this is {width} bits wide"))
-                .at(owner, "")
-                .help(format!("split it in the core; the limit is {} bits", limits::WIDTH_BITS));
-            return self.fail(error);
-        }
-        let Some(text) = kind else { return Some(Element { width, kind: Uint }) };
-        let types = [("uint", Uint), ("int", Int), ("float32", Float32), ("float64", Float64)];
-        let kind = self.choice(text, &types)?;
-        if kind == Float32 && width != 32 || kind == Float64 && width != 64 {
-            let message = format!("a port of {width} bits cannot carry a `{}`", text.value);
-            let error = Diagnostic::error("type-width", message)
-                .at(&self.span(text), "")
-                .help("use the type that the core was written with, or `uint` for raw bits");
-            return self.fail(error);
-        }
-        Some(Element { width, kind })
-    }
-
     /// `text` as a value of `element`.
     pub fn number(&self, text: &Text, element: Element) -> Option<Number> {
         self.filled(text)?;
@@ -223,6 +201,10 @@ impl Context {
     }
 
     pub fn range(&self, range: &Spanned<Vec<Text>>, element: Element) -> Option<(Number, Number)> {
+        if element.coding.is_some_and(|coding| coding.lanes > 1) {
+            let error = unsupported("`range` beside `lanes`", &self.span(range));
+            return self.fail(error.help("remove it, and give `sim` its data with `--input`"));
+        }
         let is_finite = |end: &Number| !matches!(end, Number::Real(real) if !real.is_finite());
         let ends = all(range.value.iter().map(|end| self.number(end, element)))?;
         match <[Number; 2]>::try_from(ends) {

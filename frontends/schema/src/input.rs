@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use olympus_ir::{Diagnostic, Source, Span, bounded};
+use olympus_ir::{Diagnostic, Source, Span};
 
 /// Stands for a folder in the paths of the files that are part of Olympus.
 pub const BUILT_IN: &str = "<olympus>";
@@ -23,11 +23,7 @@ impl InputFile {
     }
 
     fn load(path: &Path) -> Result<Self, Diagnostic> {
-        let contents = std::fs::metadata(path).and_then(|about| match about.is_file() {
-            true => bounded::read(path, bounded::FILE_BYTES),
-            false => Err(std::io::Error::other("it is no file")),
-        });
-        let contents = contents.map_err(|error| {
+        let contents = crate::tree::read(path).map_err(|error| {
             Diagnostic::error(
                 "unreadable-file",
                 format!("cannot read `{}`: {error}", path.display()),

@@ -34,6 +34,7 @@ macro_rules! with_planner_keys {
             pub sources: Vec<Text>,
             #[serde(default, deserialize_with = "or_empty")]
             pub data_files: Vec<Text>,
+pub vhdl: Option<Text>,
             pub report: Option<Text>,
             #[serde(default, deserialize_with = "or_empty")]
             pub resources: Resources<Option<Text>>,
@@ -98,6 +99,11 @@ macro_rules! with_planner_keys {
 with_planner_keys!(units, cores, buffer_sets, slr, layout, weight, target);
 
 impl KernelEntry {
+    /// Whether it names a report, or an archive that may stand for one.
+    pub fn has_report(&self) -> bool {
+        self.report.is_some() || self.sources.iter().any(|path| crate::is_archive(&path.value))
+    }
+
     /// What the entry asks of the planner.
     pub fn pins(&self, cx: &Context, stateful: bool) -> PlannerPins {
         let is_dense = |text| cx.choice(text, &[("padded", false), ("dense", true)]) == Some(true);
@@ -151,6 +157,7 @@ pub struct ArrayEntry {
     #[serde(default)]
     pub carry: Vec<Text>,
     pub width: Option<Text>,
+    pub lanes: Option<Text>,
     pub bundle: Option<Text>,
     pub read_latency: Option<Text>,
     pub read_stages: Option<Text>,

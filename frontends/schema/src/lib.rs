@@ -3,6 +3,7 @@
 
 mod arguments;
 mod context;
+mod element;
 pub mod formula;
 mod input;
 mod kernel;
@@ -10,6 +11,7 @@ pub mod limits;
 pub mod marks;
 pub mod names;
 mod paths;
+pub mod tree;
 mod written;
 
 pub use self::arguments::check_arguments;
@@ -20,4 +22,5 @@ pub use self::kernel::{
     ScalarEntry, UNITS,
 };
 pub use self::paths::{expand, matching};
+pub use self::tree::is_archive;
 pub use self::written::{Entries, OneOrMore, Text, is, or_empty, replace, replace_each};

@@ -26,7 +26,7 @@ pub fn matching(cx: &Context, pattern: &Text) -> Option<Vec<InputFile>> {
 pub fn expand(cx: &Context, pattern: &Text) -> Option<Vec<PathBuf>> {
     let (span, pattern) = (cx.span(pattern), pattern.value.as_str());
     let literal = cx.folder.join(pattern);
-    if literal.is_file() {
+    if literal.is_file() || crate::tree::is_file(&literal) {
         return Some(vec![literal]);
     }
     let full = Path::new(&Pattern::escape(&cx.folder.to_string_lossy())).join(pattern);

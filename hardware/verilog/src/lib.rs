@@ -24,6 +24,7 @@ mod parameters;
 mod parts;
 mod ports;
 mod preprocess;
+mod reach;
 mod rename;
 mod reset;
 mod scope;

@@ -185,6 +185,13 @@ olympus_status olympus_stream_pop(olympus_stream *stream, uint32_t parameter, vo
 /* Ends the stream if that has not been done, and drops what has not been taken. Accepts null. */
 void olympus_stream_close(olympus_stream *stream);
 
+/* Between `count` numbers and the elements that hold them, for a parameter of fixed point or of
+ * several lanes. `count` is a multiple of its `coding.lanes`. */
+olympus_status olympus_encode(const olympus_parameter *parameter, const double *numbers,
+                              uint64_t count, void *elements);
+olympus_status olympus_decode(const olympus_parameter *parameter, const void *elements,
+                              uint64_t count, double *numbers);
+
 #ifdef __cplusplus
 }
 #endif

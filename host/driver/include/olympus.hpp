@@ -191,6 +191,24 @@ class Device {
     return {resident, parameter.elements * (role == OLYMPUS_CONST ? 1 : jobs)};
   }
 
+  // Between numbers and the elements of a parameter of fixed point or of several lanes.
+  template <class T>
+  std::vector<T> encode(Parameter<T> parameter, const std::vector<double> &numbers) const {
+    const olympus_parameter &own = plan_->kernels[parameter.kernel].parameters[parameter.index];
+    std::vector<T> elements(numbers.size() / (own.coding.lanes > 0 ? own.coding.lanes : 1));
+    T none{};
+    check(olympus_encode(&own, numbers.data(), numbers.size(),
+                         elements.empty() ? &none : elements.data()));
+    return elements;
+  }
+  template <class T>
+  std::vector<double> decode(Parameter<T> parameter, const std::vector<T> &elements) const {
+    const olympus_parameter &own = plan_->kernels[parameter.kernel].parameters[parameter.index];
+    std::vector<double> numbers(elements.size() * (own.coding.lanes > 0 ? own.coding.lanes : 1));
+    check(olympus_decode(&own, elements.data(), numbers.size(), numbers.data()));
+    return numbers;
+  }
+
   void set_transfer(std::uint32_t kernel, Transfer transfer) {
     check(olympus_set_transfer(handle(), kernel, transfer));
   }

@@ -21,6 +21,28 @@ typedef enum olympus_protection {
   OLYMPUS_CONFIDENTIAL
 } olympus_protection;
 
+/* How a real number becomes one of fixed point: to the nearest, with a rule for ties, or not. */
+typedef enum olympus_rounding {
+  OLYMPUS_TIES_UP,
+  OLYMPUS_TIES_TO_ZERO,
+  OLYMPUS_TIES_DOWN,
+  OLYMPUS_TIES_FROM_ZERO,
+  OLYMPUS_TIES_TO_EVEN,
+  OLYMPUS_DOWN,
+  OLYMPUS_TO_ZERO
+} olympus_rounding;
+
+/* The numbers that an element's bits stand for. Its lanes divide it evenly, from the lowest bits. */
+typedef struct olympus_coding {
+  uint32_t lanes; /* 0 if the element is a plain number */
+  uint32_t bits;  /* of a number, at the low end of its lane */
+  olympus_type type;
+  int is_fixed;
+  int fraction_bits;
+  olympus_rounding rounding;
+  int saturates; /* otherwise a value beyond the range is refused */
+} olympus_coding;
+
 /* A buffer or a scalar of a kernel. */
 typedef struct olympus_parameter {
   const char *name;
@@ -58,6 +80,7 @@ typedef struct olympus_parameter {
   int is_direct; /* the core reaches it in the card's memory */
   /* In an element-wise kernel, its elements or its value in the smallest piece of a call; else 0. */
   uint64_t grain;
+  olympus_coding coding;
 } olympus_parameter;
 
 /* One channel of the card's memory. */

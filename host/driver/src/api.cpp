@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "call.hpp"
+#include "numbers.hpp"
 #include "parts.hpp"
 #include "resident.hpp"
 #include "steps.hpp"
@@ -209,3 +210,22 @@ olympus_status olympus_stream_pop(olympus_stream *stream, uint32_t parameter, vo
 }
 
 void olympus_stream_close(olympus_stream *stream) { delete stream; }
+
+olympus_status olympus_encode(const olympus_parameter *parameter, const double *numbers,
+                              uint64_t count, void *elements) {
+  return guarded([&] {
+    if (count == 0) return;
+    detail::encode(required(parameter, "parameter"), &required(numbers, "numbers"), count,
+                   &required(static_cast<unsigned char *>(elements), "elements"));
+  });
+}
+
+olympus_status olympus_decode(const olympus_parameter *parameter, const void *elements,
+                              uint64_t count, double *numbers) {
+  return guarded([&] {
+    if (count == 0) return;
+    detail::decode(required(parameter, "parameter"),
+                   &required(static_cast<const unsigned char *>(elements), "elements"), count,
+                   &required(numbers, "numbers"));
+  });
+}

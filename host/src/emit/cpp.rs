@@ -4,9 +4,8 @@ use askama::Template;
 use olympus_ir::element::Number;
 use olympus_ir::plan::shell;
 use olympus_ir::registers::{self, Counter, RunError, StatusWord};
-use olympus_ir::system;
 use olympus_ir::system::Role;
-use olympus_ir::{ElementType, OutputFile};
+use olympus_ir::{Coding, ElementType, OutputFile, Rounding, system};
 
 use super::description::SystemDescription;
 use super::parameter::Parameter;
@@ -122,6 +121,14 @@ fn c_string(text: &str) -> String {
     format!("\"{}\"", text.bytes().map(escape).collect::<String>())
 }
 
+fn c_kind(kind: ElementType) -> &'static str {
+    match kind {
+        ElementType::Uint => "OLYMPUS_UINT",
+        ElementType::Int => "OLYMPUS_INT",
+        ElementType::Float32 | ElementType::Float64 => "OLYMPUS_FLOAT",
+    }
+}
+
 impl Parameter {
     fn c_role(&self) -> &'static str {
         match self.role {
@@ -134,11 +141,27 @@ impl Parameter {
     }
 
     fn c_kind(&self) -> &'static str {
-        match self.element.kind {
-            ElementType::Uint => "OLYMPUS_UINT",
-            ElementType::Int => "OLYMPUS_INT",
-            ElementType::Float32 | ElementType::Float64 => "OLYMPUS_FLOAT",
-        }
+        c_kind(self.element.kind)
+    }
+
+    /// The fields of its `olympus_coding`.
+    fn c_coding(&self) -> Option<String> {
+        let Coding { lanes, bits, kind, fixed } = self.element.coding?;
+        let plain = format!(".lanes = {lanes}, .bits = {bits}, .type = {}", c_kind(kind));
+        let Some(fixed) = fixed else { return Some(plain) };
+        let rounding = match fixed.rounding {
+            Rounding::TiesUp => "TIES_UP",
+            Rounding::TiesToZero => "TIES_TO_ZERO",
+            Rounding::TiesDown => "TIES_DOWN",
+            Rounding::TiesFromZero => "TIES_FROM_ZERO",
+            Rounding::TiesToEven => "TIES_TO_EVEN",
+            Rounding::Down => "DOWN",
+            Rounding::ToZero => "TO_ZERO",
+        };
+        let (fraction, saturates) = (fixed.fraction_bits(), u8::from(fixed.saturates));
+        Some(format!(
+            "{plain}, .is_fixed = 1, .fraction_bits = {fraction}, .rounding = OLYMPUS_{rounding}, .saturates = {saturates}"
+        ))
     }
 
     /// The host bytes of `number`, as a string literal.

@@ -5,7 +5,7 @@ use olympus_ir::element::Number;
 use olympus_ir::plan::Transfer;
 use olympus_ir::registers::{self, ArgumentKind};
 use olympus_ir::system::{Chain, HostBuffer, Interface, Protection, Role, Scalar};
-use olympus_ir::{Bits, Element, ElementType, names};
+use olympus_ir::{Bits, Coding, Element, ElementType, names};
 
 type Range = (Number, Number);
 
@@ -147,6 +147,11 @@ impl Parameter {
         }
     }
 
+    /// What the user has for each number in it.
+    pub fn number(&self) -> Element {
+        self.element.coding.map_or(self.element, Coding::number)
+    }
+
     pub fn is_loaded(&self) -> bool {
         self.role.is_none_or(Role::is_loaded)
     }
@@ -161,19 +166,27 @@ impl Parameter {
 
     pub fn text(&self, number: &Number) -> String {
         match number {
-            Number::Integer(integer) => integer.to_string(),
+            Number::Integer(integer) => {
+                self.element.real_of(number).map_or(integer.to_string(), |real| format!("{real:?}"))
+            }
             Number::Real(real) => format!("{real:?}"),
         }
     }
 
     /// Such as "64 x uint17 for each job".
     pub fn summary(&self) -> String {
-        let kind = match self.element.kind {
+        let number = self.number();
+        let kind = match number.kind {
             ElementType::Uint => "uint",
             ElementType::Int => "int",
             ElementType::Float32 | ElementType::Float64 => "float",
         };
-        let mut text = format!("{kind}{}", self.element.width);
+        let coding = self.element.coding;
+        let fixed = coding.and_then(|coding| coding.fixed);
+        let mut text = fixed.map_or(format!("{kind}{}", number.width), |fixed| fixed.to_string());
+        if let Some(coding) = coding.filter(|coding| coding.lanes > 1) {
+            text = format!("{} lanes of {text}", coding.lanes);
+        }
         let axes = self.shape.as_ref().map_or(vec![self.elements], |shape| shape.axes.clone());
         let size: String = match &self.length {
             Some(length) if length.terms.contains(' ') => format!("({}) x ", length.text),
@@ -198,6 +211,8 @@ impl Parameter {
 
 /// All that an integer element can hold; none for a real one.
 fn integer_range(element: Element) -> Option<Range> {
+    let single = element.coding.filter(|coding| coding.lanes == 1);
+    let element = Element { width: single.map_or(element.width, |coding| coding.bits), ..element };
     let power = |bits: u32| BigInt::from(1) << bits;
     let (least, end) = match element.kind {
         ElementType::Uint => (BigInt::ZERO, power(element.width)),

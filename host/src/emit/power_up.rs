@@ -3,13 +3,16 @@
 //! HLS tools give a static variable its value at power-up, and by default leave it out of the reset.
 //! In a core that gives nothing such a value, the reset alone can define the state.
 
+use olympus_ir::component::is_vhdl;
 use olympus_ir::system::CoreSpec;
 
 pub fn is_needed(kernel: &CoreSpec) -> bool {
     let core = &kernel.core;
     let mut texts = core.sources.iter().map(|file| &file.contents);
     kernel.stateful
-        && (core.reset.is_none() || texts.any(|text| has_values(&String::from_utf8_lossy(text))))
+        && (core.reset.is_none()
+            || is_vhdl(core)
+            || texts.any(|text| has_values(&String::from_utf8_lossy(text))))
 }
 
 /// Errs towards yes, which costs only a load of the bitstream.

@@ -98,7 +98,7 @@ pub fn camel_case(name: &str) -> String {
 
 impl Parameter {
     fn numpy_type(&self) -> String {
-        match (self.element.kind, 8 * self.element.bytes()) {
+        match (self.number().kind, 8 * self.number().bytes()) {
             (_, 65..) => "uint64".into(),
             (ElementType::Uint, bits) => format!("uint{bits}"),
             (ElementType::Int, bits) => format!("int{bits}"),
@@ -108,8 +108,7 @@ impl Parameter {
 
     /// With the default, for what may be left out.
     fn python_annotation(&self) -> String {
-        let is_real = matches!(self.element.kind, ElementType::Float32 | ElementType::Float64);
-        let number = if is_real { "float" } else { "int" };
+        let number = if self.element.holds_reals() { "float" } else { "int" };
         match self.role {
             None if self.default.is_some() || self.counts_an_input => {
                 format!("{number} | None = None")

@@ -25,15 +25,23 @@ fn the_runtime_drives_a_mock_card() {
     run(&mut std::process::Command::new(scratch.path("cases"))).succeeds().says("all cases passed");
 }
 
-#[test]
-fn the_cipher_gives_the_known_answer_and_nothing_of_a_forgery() {
+/// Compiles `program` beside the driver's sources, and runs it.
+fn passes(program: &str, libraries: &[&str]) {
     let scratch = Scratch::new();
     scratch.copy_from(&repository("host/driver"), "");
-    scratch.write("cipher.cpp", include_str!("cipher.cpp"));
-    let flags = "-std=c++17 -Wall -Wextra -Wpedantic -Werror -Iinclude -Isrc -Iparts \
-                 cipher.cpp -o cipher -lcrypto";
-    run(tool("g++").current_dir(scratch.root()).args(flags.split(' '))).succeeds();
-    run(&mut std::process::Command::new(scratch.path("cipher")))
-        .succeeds()
-        .says("all cases passed");
+    scratch.write("test.cpp", program);
+    let flags =
+        "-std=c++17 -Wall -Wextra -Wpedantic -Werror -Iinclude -Isrc -Iparts test.cpp -o test";
+    run(tool("g++").current_dir(scratch.root()).args(flags.split(' ')).args(libraries)).succeeds();
+    run(&mut std::process::Command::new(scratch.path("test"))).succeeds().says("all cases passed");
+}
+
+#[test]
+fn the_cipher_gives_the_known_answer_and_nothing_of_a_forgery() {
+    passes(include_str!("cipher.cpp"), &["-lcrypto"]);
+}
+
+#[test]
+fn numbers_are_rounded_packed_and_refused_as_their_types_say() {
+    passes(include_str!("numbers.cpp"), &[]);
 }

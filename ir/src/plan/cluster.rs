@@ -119,7 +119,7 @@ impl Link {
     /// with the host's copy.
     pub fn line_cycles(&self) -> [f64; 2] {
         if let Medium::Host(cycles_per_byte) = self.medium {
-            let element = Element { width: self.width, kind: ElementType::Uint };
+            let element = Element::new(self.width, ElementType::Uint);
             let bytes = self.elements * u64::from(element.bytes());
             return cycles_per_byte.map(|cycles| cycles * bytes as f64);
         }

@@ -66,7 +66,7 @@ pub enum Mark {
 }
 
 /// The type of the buffer that holds the lengths of a counted stream.
-pub const COUNT: Element = Element { width: 32, kind: ElementType::Uint };
+pub const COUNT: Element = Element::new(32, ElementType::Uint);
 
 impl StreamPins {
     pub fn mark(&self, wanted: Mark) -> Option<&Pin> {

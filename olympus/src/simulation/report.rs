@@ -102,7 +102,7 @@ impl<'a> Findings<'a> {
                 .stimulus
                 .expectations
                 .iter()
-                .any(|file| buffers[file.buffer].element.kind.is_real())
+                .any(|file| buffers[file.buffer].element.holds_reals())
         });
         (self.arguments.tolerance.is_some() && !expects_reals).then(|| {
             Diagnostic::warning("unused-tolerance", "`--tolerance` has no effect here")

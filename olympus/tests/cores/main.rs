@@ -8,6 +8,7 @@ mod pins;
 mod reads;
 mod several;
 mod uneven;
+mod vhdl;
 
 use olympus_testkit::{Outcome, Scratch, repository, run, tool};
 

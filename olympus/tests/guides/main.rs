@@ -26,6 +26,7 @@ macro_rules! guides {
 
 guides![
     connect_kernels,
+    hls4ml,
     host_program,
     mem_migration,
     offload,

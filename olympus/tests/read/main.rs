@@ -1,13 +1,17 @@
 //! From a system file and its cores to a checked system, or to messages.
 
 mod accepted;
+mod archives;
 mod graph;
 mod import;
 mod import_types;
 mod ineffective;
 mod messages;
+mod numbers;
+mod packaged;
 mod read_latency;
 mod sources;
+mod vhdl;
 
 use olympus_ir::Diagnostics;
 use olympus_ir::system::{CoreSpec, System};
@@ -118,6 +122,13 @@ impl Project {
     #[track_caller]
     fn system(&self) -> System {
         self.read_for("u50").unwrap_or_else(|errors| panic!("{errors}")).0
+    }
+
+    /// Asserts that the project is refused with `words`.
+    #[track_caller]
+    fn is_refused(&self, words: &str) {
+        let errors = self.render(&self.read_for("u50").unwrap_err());
+        assert!(errors.contains(words), "no `{words}` in\n{errors}");
     }
 
     #[track_caller]

@@ -55,7 +55,7 @@ fn numpy_reads_what_is_written() {
         let buffer = HostBuffer {
             name: "y".into(),
             role: Role::Out,
-            element: Element { width, kind },
+            element: Element::new(width, kind),
             elements: 2,
         };
         write_buffer(&Location::new(folder.path(file).to_str().unwrap()), &buffer, data).unwrap();

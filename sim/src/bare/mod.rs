@@ -71,7 +71,7 @@ impl Run {
 
 impl<'a> BareCore<'a> {
     pub fn compile(kernel: &'a CoreSpec, cache: &Path) -> Result<Self, verilator_sys::Error> {
-        Self::of(kernel, &design(kernel), cache)
+        Self::of(kernel, &design(kernel)?, cache)
     }
 
     fn of(
@@ -110,9 +110,11 @@ impl<'a> BareCore<'a> {
         cache: &Path,
         file: &Path,
     ) -> Result<(), Diagnostic> {
-        let core =
-            Self::of(kernel, &Design { waves: Some(Waves::of(file)), ..design(kernel) }, cache)
-                .map_err(|error| fault::stopped(kernel, None, &error))?;
+        let core = design(kernel)
+            .and_then(|design| {
+                Self::of(kernel, &Design { waves: Some(Waves::of(file)), ..design }, cache)
+            })
+            .map_err(|error| fault::stopped(kernel, None, &error))?;
         let max_cycles = kernel.core.latency.get().saturating_mul(10).max(100_000);
         let _fault_is_in_the_waves =
             Bench::new(&core, max_cycles, Some(file))?.run(batch, 0..batch.jobs, &mut ());
@@ -120,16 +122,17 @@ impl<'a> BareCore<'a> {
     }
 }
 
-fn design(kernel: &CoreSpec) -> Design {
+fn design(kernel: &CoreSpec) -> Result<Design, verilator_sys::Error> {
     let files = |files: &[OutputFile]| {
         files.iter().map(|file| File::new(&file.path, &*file.contents)).collect()
     };
     let core = &kernel.core;
-    Design {
+    let sources = crate::vhdl::translate(files(&[&*core.models, &*core.sources].concat()), [core])?;
+    Ok(Design {
         data_files: files(&core.data_files),
         registers: true,
-        ..Design::new(&core.top, files(&[&*core.models, &*core.sources].concat()))
-    }
+        ..Design::new(&core.top, sources)
+    })
 }
 
 /// Why the core of `kernel` could not be compiled.
@@ -139,6 +142,9 @@ pub fn uncompiled(kernel: &Interface, error: &verilator_sys::Error) -> Diagnosti
         verilator_sys::Error::Rejected { .. } => diagnostic
             .at(&kernel.span, "the core of this kernel")
             .help("correct the Verilog, or add to `sources` the files of any missing module"),
+        verilator_sys::Error::Untranslated { .. } => {
+            diagnostic.at(&kernel.span, "the core of this kernel")
+        }
         _ => diagnostic,
     }
 }

@@ -4,6 +4,7 @@ use olympus_ir::element::Number;
 use olympus_ir::system::HostBuffer;
 use olympus_ir::{Element, names};
 
+use super::numbers;
 use super::value::{decode, show_with_bits};
 
 /// When two elements count as the same.
@@ -34,6 +35,10 @@ pub fn compare(
     rule: Match,
 ) -> Option<Mismatch> {
     assert_eq!(actual.len(), expected.len(), "both hold all jobs of `{}`", buffer.name);
+    if let (Some(coding), Match::Within(_)) = (buffer.element.coding, rule) {
+        let [actual, expected] = [actual, expected].map(|own| coding.unpack(buffer.element, own));
+        return compare(&numbers::unpacked(buffer, coding), &actual, &expected, rule);
+    }
     let element = buffer.element;
     let (size, job_size) = (element.bytes() as usize, buffer.job_bytes().max(1) as usize);
     let jobs = actual.chunks(job_size).zip(expected.chunks(job_size)).zip(0..);
@@ -91,7 +96,7 @@ mod tests {
         HostBuffer {
             name: "y".into(),
             role: Role::Out,
-            element: Element { width, kind },
+            element: Element::new(width, kind),
             elements: 2,
         }
     }

@@ -6,8 +6,8 @@ use std::path::Path;
 use olympus_ir::system::{HostBuffer, Repeat};
 use olympus_ir::{Diagnostic, bounded, names};
 
-use super::location::{Format, Location};
-use super::{npy, npz, text};
+use super::location::{Format, Location, Radix};
+use super::{npy, npz, numbers, text};
 
 /// The most host memory that one kernel's buffers may take in a simulation.
 pub const MOST_BYTES: u64 = 4 << 30;
@@ -42,7 +42,17 @@ impl DataFile {
         let jobs = match buffer.repeat() {
             Repeat::EachJob if job > 0 && size.is_multiple_of(job) => Some(size / job),
             _ if size == job => None,
-            _ => return Err(wrong_size(&file.name, size, buffer, is_text)),
+            _ => {
+                let coding = numbers::coding_in(location, buffer).filter(|_| is_text);
+                let (size, buffer) = match coding {
+                    Some(own) => (
+                        own.unpack(buffer.element, &file.bytes).len() as u64,
+                        &numbers::unpacked(buffer, own),
+                    ),
+                    None => (size, buffer),
+                };
+                return Err(wrong_size(&file.name, size, buffer, is_text));
+            }
         };
         Ok(Self { jobs, ..file })
     }
@@ -63,20 +73,38 @@ impl DataFile {
             unreadable(hidden.as_ref().unwrap_or(&name), error)
         })?;
         let is_text = is_text || location.format == Format::Dat && text::is_text(&file);
+        let coding = numbers::coding_in(location, buffer)
+            .filter(|_| is_text || location.format != Format::Dat);
+        let (packed, buffer) =
+            (buffer, &coding.map_or(buffer.clone(), |own| numbers::unpacked(buffer, own)));
+        let is_fixed = coding.is_some_and(|coding| coding.fixed.is_some());
+        let array = |file: &[u8]| match is_fixed {
+            true => npy::decode_reals(&name, file),
+            false => npy::decode(&name, file, buffer.element),
+        };
         let (bytes, shape) = match location.format {
-            Format::Npy => npy::decode(&name, &file, buffer.element)?,
-            Format::Npz => {
-                npy::decode(&name, &npz::member(location, &file, &buffer.name)?, buffer.element)?
-            }
+            Format::Npy => array(&file)?,
+            Format::Npz => array(&npz::member(location, &file, &buffer.name)?)?,
             _ if is_text && file.len() as u64 > bounded::FILE_BYTES => {
                 let limit = bounded::FILE_BYTES >> 20;
                 return Err(unreadable(&name, format!("it is text of over {limit} MiB")));
             }
+            // Real numbers have no other radix.
+            _ if is_fixed => text::decode(
+                &Location { radix: Some(Radix::Decimal), ..location.clone() },
+                &file,
+                buffer,
+            )?,
             _ if is_text => text::decode(location, &file, buffer)?,
             _ if location.is_stated => (file, None),
             _ => check_raw(&name, &file).map(|()| (file, None))?,
         };
-        Ok((Self { name, bytes, jobs: None, shape }, is_text))
+        let file = Self { name, bytes, jobs: None, shape };
+        let file = match coding {
+            Some(coding) => numbers::pack(file, packed, coding)?,
+            None => file,
+        };
+        Ok((file, is_text))
     }
 }
 
@@ -136,6 +164,12 @@ pub fn write_buffer(
     buffer: &HostBuffer,
     bytes: &[u8],
 ) -> Result<(), Diagnostic> {
+    if let Some(coding) =
+        numbers::coding_in(location, buffer).filter(|_| location.format != Format::Dat)
+    {
+        let unpacked = numbers::unpacked(buffer, coding);
+        return write_buffer(location, &unpacked, &coding.unpack(buffer.element, bytes));
+    }
     let (path, shape) =
         (&location.path, [bytes.len() as u64 / buffer.job_bytes(), buffer.elements]);
     let array = || npy::encode(buffer.element, &shape, bytes);

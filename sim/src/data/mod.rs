@@ -9,6 +9,7 @@ mod lengths;
 mod location;
 mod npy;
 mod npz;
+mod numbers;
 mod options;
 mod random;
 mod shape;

@@ -42,6 +42,17 @@ pub fn decode(name: &str, mut file: &[u8], element: Element) -> Result<Shaped, D
     Ok((bytes, Some(header.shape().to_vec())))
 }
 
+/// An array of `float64`, or one of `float32` that is widened to that.
+pub fn decode_reals(name: &str, file: &[u8]) -> Result<Shaped, Diagnostic> {
+    let Ok((singles, shape)) = decode(name, file, Element::new(32, ElementType::Float32)) else {
+        let help = "a fixed-point array takes the real numbers, and not the bits that hold them";
+        return decode(name, file, Element::new(64, ElementType::Float64))
+            .map_err(|error| error.help(help));
+    };
+    let widened = |bytes: &[u8; 4]| f64::from(f32::from_le_bytes(*bytes)).to_le_bytes();
+    Ok((singles.as_chunks().0.iter().flat_map(widened).collect(), shape))
+}
+
 fn header_brackets(file: &[u8]) -> usize {
     let (length, rest) = match *file.get(MAGIC.len()..).unwrap_or_default() {
         [1, _, a, b, ref rest @ ..] => (u32::from_le_bytes([a, b, 0, 0]), rest),

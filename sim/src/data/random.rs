@@ -67,7 +67,7 @@ mod tests {
 
     #[test]
     fn a_range_is_covered_exactly_and_spare_bits_are_junk() {
-        let element = Element { width: 70, kind: ElementType::Int };
+        let element = Element::new(70, ElementType::Int);
         let range = (element.parse("-2").unwrap(), element.parse("1").unwrap());
         let junk = elements(element, Some(&range), 100, &mut generator(1, "k.a"));
         let mut clean = junk.clone();
@@ -80,7 +80,7 @@ mod tests {
 
     #[test]
     fn reals_are_ordinary_numbers_that_follow_seed_and_name() {
-        let element = Element { width: 32, kind: ElementType::Float32 };
+        let element = Element::new(32, ElementType::Float32);
         let data = |seed, name| elements(element, None, 500, &mut generator(seed, name));
         let is_ordinary = |slot| matches!(decode(element, slot), Number::Real(-1.0..=1.0));
         let first = data(1, "k.a");

@@ -10,7 +10,7 @@ use olympus_ir::{Diagnostic, Diagnostics, names};
 use super::file::{DataFile, MOST_BYTES};
 use super::location::Location;
 use super::options::{DataOptions, Flag};
-use super::{batches, random, shape, value};
+use super::{batches, numbers, random, shape, value};
 use crate::system::Batch;
 
 /// Of a kernel with lengths, one job this large is test enough.
@@ -104,6 +104,11 @@ impl<'a> Given<'a> {
         let [inputs, expects] = [Flag::Input, Flag::Expect].map(|flag| {
             let files = buffers.iter().enumerate().filter_map(|(place, buffer)| {
                 let location = Location::new(options.value(flag, kernel, &buffer.name)?);
+                let buffer = &if flag == Flag::Expect {
+                    numbers::as_expected(buffer)
+                } else {
+                    buffer.clone()
+                };
                 if let Some(batch) =
                     batch.filter(|_| buffer.role == Role::In && buffer.name != BATCH_HEADER)
                 {

@@ -8,7 +8,7 @@ use super::file::DataFile;
 use super::{Location, write_buffer};
 
 fn buffer(width: u32, kind: ElementType) -> HostBuffer {
-    HostBuffer { name: "x".into(), role: Role::In, element: Element { width, kind }, elements: 4 }
+    HostBuffer { name: "x".into(), role: Role::In, element: Element::new(width, kind), elements: 4 }
 }
 
 /// `name` may state a format.
@@ -135,4 +135,39 @@ fn what_is_written_is_read_back() {
     assert_eq!(folder.read("y.hex"), "001\n3ff\n1ff\n200\n005\n006\n046\n008\n");
     assert_eq!(folder.read("y.csv"), "1,-1,511,-512\n5,6,70,8\n");
     assert_eq!(folder.read_bytes("y.dat"), bytes);
+}
+
+/// Two elements a job, each of two `ap_fixed<6,3>` in lanes of a byte.
+fn fixed_pairs() -> HostBuffer {
+    let fixed = Some("ap_fixed<6,3>".parse().unwrap());
+    let coding = Some(olympus_ir::Coding { lanes: 2, bits: 6, kind: ElementType::Int, fixed });
+    let plain = buffer(16, ElementType::Uint);
+    HostBuffer { element: Element { coding, ..plain.element }, elements: 2, ..plain }
+}
+
+#[test]
+fn fixed_point_is_real_numbers_in_decimal_and_in_numpy_and_bits_otherwise() {
+    let (buffer, wanted) = (fixed_pairs(), [0x0c, 0xff, 0xe0, 0x1f]);
+    let texts =
+        [("x.dat", "1.5 -0.01 -4 3.99"), ("x.csv", "1.5,-0.125,-4,3.875"), ("x.hex", "ff0c 1fe0")];
+    for (name, text) in texts {
+        assert_eq!(
+            read(name, text, &buffer).unwrap_or_else(|error| panic!("{error}")),
+            wanted,
+            "{name}"
+        );
+    }
+    assert_eq!(read("x.bin", wanted, &buffer).unwrap(), wanted);
+    let error = read("x.txt", "1 2 4 3", &buffer).unwrap_err().to_string();
+    assert!(error.contains("number 2 of") && error.contains("-4 to 3.875"), "{error}");
+
+    let folder = Scratch::new();
+    // The padding of an output is ignored.
+    let output = [0xcc, 0x3f, 0x20, 0x5f];
+    for name in ["y.csv", "y.npy"] {
+        write_buffer(&location(&folder, name), &buffer, &output).unwrap();
+        assert_eq!(DataFile::read(&location(&folder, name), &buffer).unwrap().bytes, wanted);
+    }
+    assert_eq!(folder.read("y.csv"), "1.5,-0.125,-4.0,3.875\n");
+    assert_eq!(super::compare(&buffer, &output, &wanted, super::Match::Within(0.0)), None);
 }

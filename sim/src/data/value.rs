@@ -33,7 +33,9 @@ pub fn decode(element: Element, bytes: &[u8]) -> Number {
 
 pub fn show(element: Element, number: &Number) -> String {
     match number {
-        Number::Integer(integer) => integer.to_string(),
+        Number::Integer(integer) => {
+            element.real_of(number).map_or(integer.to_string(), |real| format!("{real:?}"))
+        }
         Number::Real(real) if element.kind == ElementType::Float32 => format!("{:?}", *real as f32),
         Number::Real(real) => format!("{real:?}"),
     }
@@ -52,7 +54,7 @@ mod tests {
     #[test]
     fn spare_bits_become_zero_or_the_sign() {
         let clean = |width, kind, mut bytes: [u8; 4]| {
-            clean_spare_bits(Element { width, kind }, &mut bytes);
+            clean_spare_bits(Element::new(width, kind), &mut bytes);
             u32::from_le_bytes(bytes)
         };
         assert_eq!(clean(17, ElementType::Uint, [1, 2, 0xf1, 0xab]), 0x0001_0201);

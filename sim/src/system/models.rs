@@ -88,6 +88,8 @@ fn read_sources(rtl: &Path, plan: &Plan) -> Result<Design, Error> {
             None => sources.push(File::new(path, contents.clone())),
         }
     }
+    let cores = plan.system.kernels.iter().flat_map(SizedKernel::cores);
+    let mut sources = crate::vhdl::translate(sources, cores.map(|spec| &spec.core))?;
     sources.push(timeline::monitors(plan, &sources));
     Ok(Design { sources, ..Design::default() })
 }

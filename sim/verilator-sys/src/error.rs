@@ -8,6 +8,9 @@ pub enum Error {
     MissingTool { needed: &'static str, found: String, install: &'static str },
     #[error("Verilator rejects `{top}`:\n{errors}")]
     Rejected { top: String, errors: String },
+    /// A design in another language could not be made into Verilog.
+    #[error("cannot simulate the VHDL of `{top}`: {reason}")]
+    Untranslated { top: String, reason: String },
     #[error("the C++ compiler failed on Verilator's output:\n{errors}")]
     Compiler { errors: String },
     #[error("`{}`: {source}", path.display())]

@@ -1,8 +1,8 @@
-//! The C arguments that the summary reports of Vitis HLS list, and the meaning of C types.
+//! The C arguments that the summary reports of Vitis HLS list, and the `kernel.xml` of a `.xo`.
 
 use std::sync::Arc;
 
-use olympus_ir::{Diagnostic, ElementType, Source};
+use olympus_ir::{Diagnostic, Source};
 use roxmltree::Node;
 
 use super::Flow;
@@ -21,6 +21,8 @@ pub struct CArgument {
     pub bits: Option<u32>,
     /// The ports, buses and registers that carry it.
     pub hardware: Vec<String>,
+    /// The elements behind a pointer, by the `depth` of its pragma.
+    pub depth: Option<u64>,
 }
 
 impl CArgument {
@@ -33,9 +35,41 @@ impl CArgument {
 pub fn c_arguments(report: &Arc<Source>) -> Result<Vec<CArgument>, Diagnostic> {
     let document = xml::parse(report)?;
     let nodes = |path| xml::all(document.root_element(), path).into_iter();
-    let named =
-        nodes("Args/Arg").filter_map(|node| Some(argument(node.attribute("ArgName")?, node)));
+    let depth = |name: &str| {
+        nodes("PragmaReport/Pragma").find_map(|pragma| {
+            let options = pragma.attribute("options")?.replace(" = ", "=");
+            let value = |key| options.split_whitespace().find_map(|word| word.strip_prefix(key));
+            let applies = options.contains("m_axi") && value("port=") == Some(name);
+            value("depth=").filter(|_| applies)?.parse().ok().filter(|&depth| depth > 0)
+        })
+    };
+    let named = nodes("Args/Arg").filter_map(|node| {
+        let name = node.attribute("ArgName")?;
+        Some(CArgument { depth: depth(name), ..argument(name, node) })
+    });
     Ok(named.chain(nodes("ReturnValue").map(|node| argument(RETURN, node))).collect())
+}
+
+/// Those of the kernel `top` in a `kernel.xml`, which has only types and ports.
+pub fn kernel_arguments(file: &Arc<Source>, top: &str) -> Result<Vec<CArgument>, Diagnostic> {
+    let document = xml::parse(file)?;
+    let kernels = xml::all(document.root_element(), "kernel").into_iter();
+    let own = kernels.filter(|kernel| kernel.attribute("name") == Some(top));
+    let argument = |node: Node| {
+        let (c_type, port) = (node.attribute("type")?, node.attribute("port")?);
+        // Global and constant memory.
+        let is_pointer = matches!(node.attribute("addressQualifier")?, "1" | "2");
+        let bundle = port.to_lowercase().trim_start_matches("m_axi_").to_owned();
+        Some(CArgument {
+            name: node.attribute("name")?.to_owned(),
+            flow: (c_type.contains("const") || !is_pointer).then_some(Flow::Read),
+            c_type: c_type.to_owned(),
+            bits: None,
+            hardware: vec![if is_pointer { format!("m_axi_{bundle}") } else { bundle }],
+            depth: None,
+        })
+    };
+    Ok(own.flat_map(|kernel| xml::all(kernel, "args/arg")).filter_map(argument).collect())
 }
 
 /// Those in the table of `csynth.rpt`, which has only directions and types.
@@ -45,7 +79,14 @@ pub fn listed_arguments(report: &str) -> Vec<CArgument> {
     let argument = |row: &Vec<&str>| {
         let [name, direction, c_type] = row[..] else { return None };
         let (name, c_type) = (name.to_owned(), c_type.to_owned());
-        Some(CArgument { name, flow: flow(direction), c_type, bits: None, hardware: Vec::new() })
+        Some(CArgument {
+            name,
+            flow: flow(direction),
+            c_type,
+            bits: None,
+            hardware: Vec::new(),
+            depth: None,
+        })
     };
     rows.iter().skip(1).filter_map(argument).collect()
 }
@@ -61,51 +102,15 @@ fn flow(direction: &str) -> Option<Flow> {
 
 fn argument(name: &str, node: Node) -> CArgument {
     let references = xml::all(node, "hwRefs/hwRef").into_iter();
-    let names = references.filter_map(|own| own.attribute("name").or(own.attribute("interface")));
+    let names = references.filter_map(|own| {
+        own.attribute("name").filter(|name| !name.is_empty()).or(own.attribute("interface"))
+    });
     CArgument {
         name: name.to_owned(),
         flow: node.attribute("direction").and_then(flow),
         c_type: node.attribute("srcType").unwrap_or_default().to_owned(),
         bits: node.attribute("srcSize").and_then(|bits| bits.parse().ok()),
         hardware: names.map(str::to_owned).collect(),
-    }
-}
-
-/// The words of `c_type`, from the one that names its elements.
-fn words(c_type: &str) -> impl Iterator<Item = &str> {
-    const WRAPPERS: [&str; 7] = ["hls", "std", "stream", "axis", "const", "volatile", ""];
-    let words = c_type.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
-    words.filter(|word| !WRAPPERS.contains(word))
-}
-
-/// The bits of an element, where `c_type` spells them out, as `ap_int<12>` and `int12` do.
-pub fn element_bits(c_type: &str) -> Option<u32> {
-    element_type(c_type)?;
-    let mut words = words(c_type);
-    let first = words.next()?;
-    match first.starts_with("ap_") {
-        true => words.next()?.parse().ok(),
-        false => first.trim_end_matches("_t").trim_start_matches(char::is_alphabetic).parse().ok(),
-    }
-}
-
-/// How the host sees the elements of `c_type`, if they are plain numbers. Fixed point is its bits.
-pub fn element_type(c_type: &str) -> Option<ElementType> {
-    let mut words = words(c_type);
-    let first = words.next()?;
-    let stem = first.trim_end_matches("_t").trim_end_matches(|c: char| c.is_ascii_digit());
-    match stem {
-        "float" => Some(ElementType::Float32),
-        "double" => Some(ElementType::Float64),
-        "unsigned" | "uint" | "bool" | "ap_uint" | "ap_ufixed" | "ap_axiu" => {
-            Some(ElementType::Uint)
-        }
-        "long" | "short" | "int" | "char" if words.any(|word| word == "unsigned") => {
-            Some(ElementType::Uint)
-        }
-        "signed" | "char" | "short" | "int" | "long" | "ap_int" | "ap_fixed" | "ap_axis" => {
-            Some(ElementType::Int)
-        }
-        _ => None,
+        depth: None,
     }
 }

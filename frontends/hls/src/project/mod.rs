@@ -2,18 +2,18 @@
 //! and partitions.
 
 mod arguments;
-mod banner;
+mod hls4ml;
+mod package;
 mod partitions;
 pub mod read_latency;
 mod tbgen;
 
-pub use self::arguments::{
-    CArgument, RETURN, c_arguments, element_bits, element_type, listed_arguments,
-};
-pub use self::banner::Banner;
+pub use self::arguments::{CArgument, RETURN, c_arguments, kernel_arguments, listed_arguments};
+pub use self::hls4ml::{Firmware, stated_size};
+pub use self::package::Package;
 pub use self::partitions::{Split, SplitKind, splits_in_report, splits_in_text};
 pub use self::tbgen::{Indices, RtlArgument, TestBench};
-pub use crate::report::Component;
+pub use crate::report::{Banner, CType, Component};
 
 /// What the core does with an argument.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -125,7 +125,9 @@ impl TestBench {
         }
         let modules = json_list(text, "RtlHierarchyInfo").unwrap_or_default();
         let used = modules.first().map(|top| items(&top["Port"])).unwrap_or_default();
-        let changed = used.iter().filter(|port| port["Direction"] == "IO");
+        // A `static` stream joins the processes of one call.
+        let changed =
+            used.iter().filter(|port| port["Direction"] == "IO" && port["Type"] != "Fifo");
         let names = changed.filter_map(|port| port["Name"].as_str());
         let state = names.filter(|name| !places.contains_key(*name)).map(str::to_owned).collect();
         Ok(Self { arguments, state: (!modules.is_empty()).then_some(state) })

@@ -31,6 +31,7 @@ pub fn parse(source: &Arc<Source>, root: Node) -> Result<Report, Diagnostic> {
     }
     let span = start_of(source, root);
     Ok(Report {
+        omits_dsps: false,
         module: option("--top-fname").map(|top| Entry { value: top.to_owned(), span }),
         part: option("--device-name").or_else(|| option("--device")).map(str::to_owned),
         target_clock_ns: option("--clock-period").and_then(period_ns),

@@ -1,11 +1,13 @@
 //! An IP-XACT `component.xml`, of the 2009, 2014 or 2022 edition.
 
+use std::path::Path;
 use std::sync::Arc;
 
-use olympus_ir::{Diagnostic, ElementType, Source};
+use olympus_ir::{Diagnostic, Source};
+use olympus_schema::tree;
 use roxmltree::Node;
 
-use super::datatypes;
+use super::{CType, datatypes};
 use crate::period::period_ns;
 use crate::report::{Entry, Report, element, start_of};
 use crate::xml::{self, all, text};
@@ -13,12 +15,13 @@ use crate::xml::{self, all, text};
 #[derive(Clone, Debug)]
 pub struct Component {
     pub top: String,
-    /// The Verilog that is synthesised, in order, relative to the component's file.
+    /// What is synthesised, in order, relative to the component's file: the Verilog with its
+    /// headers, or the VHDL of a core that has no Verilog.
     pub sources: Vec<String>,
     /// The `bram` interfaces, each by its name less `_PORTA`, with its depth in words.
     pub depths: Vec<(String, u64)>,
     /// The interfaces that carry plain numbers, each with their type and their bits.
-    pub elements: Vec<(String, (ElementType, Option<u32>))>,
+    pub elements: Vec<(String, CType)>,
     pub report: Report,
 }
 
@@ -43,10 +46,17 @@ impl Component {
         })?;
         let mut views = views(source, root);
         views.sort_by_key(|view| !view.is_for_synthesis);
-        let (module, sources) = (views.into_iter())
-            .map(|view| (view.module, verilog(root, |set| view.file_sets.contains(&set))))
-            .find(|(_, sources)| !sources.is_empty())
-            .unwrap_or_else(|| (None, verilog(root, |_| true)));
+        let in_language = |endings: &[&str]| {
+            let of_view = |view: &View<'a>| {
+                (view.module.clone(), files(root, endings, |set| view.file_sets.contains(&set)))
+            };
+            let anywhere = (None, files(root, endings, |_| true));
+            views.iter().map(of_view).chain([anywhere]).find(|(_, sources)| !sources.is_empty())
+        };
+        let (module, sources) = (in_language(&["v", "sv", "vh", "svh"])
+            .filter(|(_, own)| own.iter().any(|file| !file.ends_with('h'))))
+        .or_else(|| in_language(&["vhd", "vhdl"]))
+        .unwrap_or_default();
         let Entry { value: top, span } = module.unwrap_or(name);
         let figure = |name| element(source, parameter(root, name)?, "value");
         let report = Report {
@@ -76,12 +86,14 @@ fn views<'a>(source: &Arc<Source>, root: Node<'a, 'a>) -> Vec<View<'a>> {
     paths.iter().flat_map(|path| all(root, path)).map(view).collect()
 }
 
-fn verilog(root: Node, is_wanted: impl Fn(&str) -> bool) -> Vec<String> {
+fn files(root: Node, endings: &[&str], is_wanted: impl Fn(&str) -> bool) -> Vec<String> {
     let sets = all(root, "fileSets/fileSet").into_iter();
     let files = sets.filter(|&set| text(set, "name").is_some_and(&is_wanted));
     let names = files.flat_map(|set| all(set, "file")).filter_map(|file| text(file, "name"));
-    let is_verilog = |name: &&str| [".v", ".sv"].iter().any(|end| name.ends_with(end));
-    names.filter(is_verilog).map(str::to_owned).collect()
+    // `hdl/ip` has what Vivado made for its own IP, which it makes again.
+    let is_own =
+        |name: &&str| tree::has_extension(Path::new(name), endings) && !name.starts_with("hdl/ip/");
+    names.filter(is_own).map(str::to_owned).collect()
 }
 
 pub(crate) fn parameter<'a>(owner: Node<'a, 'a>, name: &str) -> Option<Node<'a, 'a>> {
@@ -92,5 +104,6 @@ pub(crate) fn parameter<'a>(owner: Node<'a, 'a>, name: &str) -> Option<Node<'a, 
 fn depth(interface: Node) -> Option<(String, u64)> {
     let number = |name| text(parameter(interface, name)?, "value")?.parse::<u64>().ok();
     let words = number("MEM_SIZE")?.checked_div(number("MEM_WIDTH")?.div_ceil(8))?;
-    Some((text(interface, "name")?.strip_suffix("_PORTA")?.to_owned(), words))
+    // Vitis HLS gives one word where it does not know.
+    Some((text(interface, "name")?.strip_suffix("_PORTA")?.to_owned(), words)).filter(|_| words > 1)
 }

@@ -24,6 +24,7 @@ pub fn parse(source: &Arc<Source>, module: Entry<&str>) -> Result<Report, Diagno
         .ok_or_else(|| unreadable(&module.span, "its latency or its total area is missing"))?;
     let clock = tables.iter().find_map(|table| table.cell(1, table.column(0, "Target")?));
     Ok(Report {
+        omits_dsps: false,
         module: Some(module.to_owned()),
         part: field(&source.text, "Target device").map(str::to_owned),
         target_clock_ns: clock.and_then(period_ns).or_else(|| implied_period(&tables)),

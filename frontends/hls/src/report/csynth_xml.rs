@@ -21,6 +21,7 @@ pub fn parse(source: &Arc<Source>, root: Node) -> Result<Report, Diagnostic> {
     let module = required("UserAssignments/TopModelName")?;
     required(AREA)?;
     Ok(Report {
+        omits_dsps: false,
         module: Some(module.to_owned()),
         part: xml::text(root, "UserAssignments/Part").map(str::to_owned),
         target_clock_ns: xml::text(root, "UserAssignments/TargetClockPeriod").and_then(period_ns),

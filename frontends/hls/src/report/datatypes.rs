@@ -4,11 +4,13 @@
 
 use olympus_ir::ElementType;
 
+use super::CType;
+
 /// The logical signals that carry elements.
 const DATA: [&str; 6] = ["DATA", "TDATA", "RD_DATA", "WR_DATA", "DOUT", "DIN"];
 
 /// The type and the bits of an interface's elements, if they are plain numbers.
-pub fn element(metadata: &str) -> Option<(ElementType, Option<u32>)> {
+pub fn element(metadata: &str) -> Option<CType> {
     let signals = *words(metadata).get(1)?;
     let datatype = DATA.iter().find_map(|signal| get(signals, &[signal, "datatype"]))?;
     let bits = get(datatype, &["bitwidth", "value"]).and_then(|bits| bits.parse().ok());
@@ -21,7 +23,14 @@ pub fn element(metadata: &str) -> Option<(ElementType, Option<u32>)> {
         (_, Some("53")) => ElementType::Float64,
         _ => return None,
     };
-    Some((kind, bits.filter(|&bits| bits > 0)))
+    let bits = bits.filter(|&bits| bits > 0);
+    let fraction = get(datatype, &["real", "fixed", "fractwidth", "value"]);
+    let fixed =
+        bits.zip(fraction.and_then(|own| own.parse::<i32>().ok())).and_then(|(bits, fraction)| {
+            let sign = if kind == ElementType::Int { "" } else { "u" };
+            format!("ap_{sign}fixed<{bits},{}>", i64::from(bits) - i64::from(fraction)).parse().ok()
+        });
+    Some(CType { fixed, ..CType::plain(kind, bits) })
 }
 
 /// The value at `keys` in nested dictionaries.

@@ -1,6 +1,8 @@
 //! What tools report of a core's size and speed. The format is told from the contents.
 
 mod bambu;
+mod banner;
+mod c_types;
 mod component;
 mod csynth_text;
 mod csynth_xml;
@@ -12,7 +14,8 @@ use std::sync::Arc;
 use olympus_ir::{Diagnostic, Resource, Resources, Source, Span};
 use roxmltree::Node;
 
-pub(crate) use self::bambu::bambu_option;
+pub use self::banner::Banner;
+pub use self::c_types::CType;
 pub use self::component::Component;
 pub(crate) use self::component::parameter;
 use crate::xml;
@@ -27,6 +30,8 @@ pub struct Report {
     pub part: Option<String>,
     pub target_clock_ns: Option<f64>,
     pub resources: Option<Resources>,
+    /// The count of DSPs in `resources` is not to be trusted.
+    pub omits_dsps: bool,
     /// Cycles at worst; the value is `None` where the tool could not bound them.
     pub latency: Option<Entry<Option<u64>>>,
     /// The cycles from one call to the next at worst, where the tool could bound them.
@@ -36,6 +41,9 @@ pub struct Report {
 impl Report {
     pub fn parse(source: &Arc<Source>) -> Result<Self, Diagnostic> {
         if !source.text.trim_start().starts_with('<') {
+            if let Some(banner) = Banner::find(&source.text).filter(|own| own.resources.is_some()) {
+                return Ok(Self::of_banner(source, banner));
+            }
             return match csynth_text::module(source) {
                 Some(module) => csynth_text::parse(source, module),
                 None => utilization::parse(source),
@@ -48,6 +56,20 @@ impl Report {
             "bambu_results" => bambu::parse(source, root),
             "component" => Component::read(source, root).map(|component| component.report),
             other => Err(unreadable(&start_of(source, root), &format!("its root is `{other}`"))),
+        }
+    }
+
+    fn of_banner(source: &Arc<Source>, banner: Banner) -> Self {
+        let start = source.text.find("CORE_GENERATION_INFO").unwrap_or(0);
+        let span = source.span(start..start);
+        Self {
+            omits_dsps: banner.omits_dsps(),
+            module: banner.top.map(|value| Entry { value, span: span.clone() }),
+            part: banner.part,
+            target_clock_ns: banner.clock_ns,
+            resources: banner.resources,
+            latency: Some(Entry { value: banner.latency, span }),
+            interval: banner.interval,
         }
     }
 

@@ -109,7 +109,7 @@ impl<'a> Pairing<'a, '_> {
             }
         }
         self.check_no_further_part(declared)?;
-        arrays::build(self.cx, declared, &parts, self.kernel.report.is_some())
+        arrays::build(self.cx, declared, &parts, self.kernel.has_report())
     }
 
     /// `None` unless the array lies on a bus. `name` is the core's for it.

@@ -179,7 +179,7 @@ impl Declared<'_> {
     pub fn to_array(&self, cx: &Context, width: u32) -> Option<Array> {
         let Self { entry, role, full, height, .. } = *self;
         let (name, span) = (entry.name.value.clone(), cx.span(&entry.name));
-        let element = cx.element(entry.kind.as_ref(), width, &span)?;
+        let element = cx.element(entry.kind.as_ref(), entry.lanes.as_ref(), width, &span)?;
         let range = entry.range.as_ref().and_then(|range| cx.range(range, element));
         let (layout, ports, values) = (self.layout.clone(), Vec::new(), Vec::new());
         Some(Array {

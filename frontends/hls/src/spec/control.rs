@@ -13,7 +13,14 @@ const HANDSHAKE: [(&str, Direction); 3] =
     [("ap_start", Input), ("ap_ready", Output), ("ap_done", Output)];
 const BAMBU: [(&str, Direction); 2] = [("start_port", Input), ("done_port", Output)];
 /// Nothing waits for idle. The others are debugging outputs of some Vitis HLS releases.
-const IGNORED: [&str; 3] = ["ap_idle", "ap_local_block", "ap_local_deadlock"];
+const IGNORED: [&str; 6] = [
+    "ap_idle",
+    "ap_local_block",
+    "ap_local_deadlock",
+    "ap_ext_blocking_n",
+    "ap_str_blocking_n",
+    "ap_int_blocking_n",
+];
 
 pub struct CoreControl<'p> {
     pub kind: Control,

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::PathBuf;
 
+use olympus_ir::component::{FileKind, VHDL_2008_ENDING};
 use olympus_ir::system::FloatIp;
 use olympus_ir::{Diagnostic, OutputFile, Span};
 use olympus_schema::{InputFile, names};
@@ -94,6 +95,27 @@ impl Copies {
             self.names.entry(name.clone()).or_insert((span.clone(), hash));
         }
         OutputFile::new(&self.sources[&hash], copy.text.clone())
+    }
+
+    /// The exact copy of a VHDL file of this `kind`, which declares `names`. Equal files share one.
+    pub fn vhdl<'n>(
+        &mut self,
+        file: &InputFile,
+        kind: FileKind,
+        names: impl Iterator<Item = (&'n str, &'n Span)>,
+    ) -> Result<OutputFile, Diagnostic> {
+        let hash = hash(&file.contents);
+        for (name, span) in names {
+            self.check_name(name, span, hash)?;
+            self.names.entry(name.to_owned()).or_insert((span.clone(), hash));
+        }
+        if !self.sources.contains_key(&hash) {
+            let stem = safe_name(file).rsplit_once('.').map(|(stem, _)| stem.replace('.', "_"));
+            let ending = if kind == FileKind::Vhdl2008 { VHDL_2008_ENDING } else { ".vhd" };
+            let path = self.claim(&(stem.unwrap_or_default() + ending), hash);
+            self.sources.insert(hash, path);
+        }
+        Ok(OutputFile::new(&self.sources[&hash], file.contents.clone()))
     }
 
     /// The copy of `data`, which `kernel` loads, and whether it has another path than the Verilog's.

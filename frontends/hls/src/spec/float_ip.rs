@@ -7,8 +7,9 @@ use olympus_ir::system::FloatIp;
 use olympus_ir::{Diagnostic, Span};
 use olympus_netlist::names::is_identifier;
 use olympus_netlist::{Expr, Instance, Module, Parameter};
-use olympus_schema::{Context, InputFile, all, unsupported};
+use olympus_schema::{Context, InputFile, all, tree, unsupported};
 
+use crate::float_wrapper;
 use crate::vendor_ip::{self, IpScript};
 
 const LONGEST_LATENCY: u32 = 256;
@@ -39,11 +40,18 @@ const FIXED_SETTINGS: [(&str, &str); 5] = [
 /// The scripts for floating-point IP in `folders`, by their modules. `place` lists the sources.
 pub fn scripts(cx: &Context, folders: &[&Path], place: &Span) -> Option<Vec<IpScript>> {
     let folders: BTreeSet<&Path> = folders.iter().copied().collect();
-    let entries = folders.into_iter().flat_map(|folder| folder.join(".").read_dir()).flatten();
-    let paths: BTreeSet<_> = entries.flatten().map(|entry| entry.path()).collect();
-    let paths = paths.iter().filter(|path| path.to_string_lossy().ends_with("_ip.tcl"));
-    let files = all(paths.map(|path| cx.recover(InputFile::read(path, place))))?;
-    let scripts = files.iter().filter_map(|file| vendor_ip::read(&file.to_source()));
+    let beside = folders.iter().flat_map(|folder| tree::entries(folder));
+    let scripts = beside.filter(|path| path.to_string_lossy().ends_with("_ip.tcl"));
+    // A packaged core has no scripts, but what Vivado has made of them.
+    let packaged = folders
+        .iter()
+        .filter(|folder| folder.ends_with("hdl/verilog") || folder.ends_with("hdl/vhdl"));
+    let wrappers = packaged.flat_map(|folder| tree::entries(&folder.with_file_name("ip")));
+    let wrappers = wrappers.filter(|path| tree::has_extension(path, &["v", "vhd"]));
+    let files = all(wrappers.chain(scripts).map(|path| cx.recover(InputFile::read(&path, place))))?;
+    let scripts = files.iter().map(InputFile::to_source);
+    let scripts =
+        scripts.filter_map(|text| vendor_ip::read(&text).or_else(|| float_wrapper::read(&text)));
     let by_module: BTreeMap<String, IpScript> = scripts
         .filter(|script| script.kind == "floating_point" && is_identifier(&script.module))
         .map(|script| (script.module.clone(), script))

@@ -36,7 +36,7 @@ pub fn counted(
     let mut in_blocks = declared.bram18 * BRAM18_BITS + declared.uram * URAM_BITS;
     let mut in_fabric = declared.lut * LUT_BITS + declared.ff;
     // A tool that wrote a report knew of every memory, and may have put any in LUTs.
-    let is_reported = kernel.report.is_some() && kernel.resources.bram18.is_none();
+    let is_reported = kernel.has_report() && kernel.resources.bram18.is_none();
     let (mut added, mut left_out) = (Resources::default(), Vec::new());
     for memory in memories {
         let all = bits(memory).saturating_mul(memory.copies);

@@ -60,6 +60,7 @@ pub fn pointer(
     let (bus, bus_span) = &masters[buses[0]];
     let width = match (&entry.width, entry.kind.as_ref().map(|kind| kind.value.to_lowercase())) {
         (Some(width), _) => cx.whole(width, &limits::ELEMENT_WIDTH)? as u32,
+        (None, _) if entry.lanes.is_some() => bus.data_bits,
         (None, Some(kind)) if kind == "float32" => 32,
         (None, Some(kind)) if kind == "float64" => 64,
         (None, _) => {

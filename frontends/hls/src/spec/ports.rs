@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use olympus_ir::Span;
 use olympus_ir::system::Pin;
 use olympus_schema::{Context, KernelEntry, all, unsupported};
-use olympus_verilog::Port;
+use olympus_verilog::{Direction, Port};
 
 use super::buses::CoreBuses;
 use super::control::{self, CoreControl};
@@ -41,9 +41,15 @@ pub fn sort<'p>(
     let (interfaces, mut buses) = (interface::group(&outline.ports), CoreBuses::default());
     let count = |protocol| interfaces.iter().filter(|own| own.protocol == protocol).count();
     let (is_bambu, slaves) = (count(Protocol::BambuControl) > 0, count(Protocol::AxiSlave));
-    let mut added = Vec::new();
+    let arrays = kernel.arrays.iter().map(|array| array.name.value.as_str());
+    let listed: HashSet<&str> =
+        arrays.chain(kernel.scalars.iter().map(|s| &*s.name.value)).collect();
+    let (mut added, mut open) = (Vec::new(), Vec::new());
     for interface in interfaces {
         match interface.protocol {
+            _ if is_for_debugging(&interface, slaves > 0) && !listed.contains(interface.name) => {
+                open.extend(interface.signals.iter().map(|&(_, port)| port));
+            }
             Protocol::Control | Protocol::BambuControl => {
                 control.extend(interface.signals.iter().map(|&(_, port)| port));
             }
@@ -76,13 +82,24 @@ pub fn sort<'p>(
     }
     all(added)?;
     values.extend(buses.values.drain(..).map(Some));
-    let control = control::check(cx, kernel, outline, control, &buses, top)?;
-    let arrays = kernel.arrays.iter().map(|array| array.name.value.as_str());
-    let listed: HashSet<&str> =
-        arrays.chain(kernel.scalars.iter().map(|s| &*s.name.value)).collect();
+    let mut control = control::check(cx, kernel, outline, control, &buses, top)?;
+    control.spare.extend(open);
     let values = values::join_pairs(all(values)?, |name| listed.contains(name));
-    let streams = stream_ports::gather(cx, &streams)?;
+    let streams = stream_ports::gather(cx, &streams, &listed)?;
     Some(CorePorts { control, buses, memories, streams, values })
+}
+
+/// The outputs that Vitis adds to a kernel for its profiler, and those on which hls4ml gives the
+/// constant sizes of its arrays.
+fn is_for_debugging(interface: &Interface, has_slave: bool) -> bool {
+    let is_output = interface.signals.iter().all(|(_, port)| port.direction == Direction::Output);
+    let is_for_profiler = matches!(
+        interface.name.split('_').collect::<Vec<_>>()[..],
+        ["event", "start" | "done"] | ["stall", "start" | "done", "ext" | "str" | "int"]
+    );
+    let is_size =
+        ["const_size_in_", "const_size_out_"].iter().any(|own| interface.name.starts_with(own));
+    is_output && (is_size || is_for_profiler && has_slave && interface.first().width == 1)
 }
 
 /// For each of `wanted`, a name with the suffix of a part, the one of `offered` that the core

@@ -3,8 +3,9 @@
 use olympus_ir::system::Synthesis;
 use olympus_ir::{Diagnostic, Resource, Resources};
 use olympus_schema::marks::{Gaps, is_mark};
-use olympus_schema::{Context, InputFile, KernelEntry, Text, limits};
+use olympus_schema::{Context, InputFile, KernelEntry, Text, expand, is_archive, limits};
 
+use crate::project::Package;
 use crate::report::Report;
 
 pub struct Figures {
@@ -22,7 +23,8 @@ pub fn figures(cx: &Context, kernel: &KernelEntry, top: &Text) -> Option<Figures
     let is_left_open = |cycles: &&Text| cx.gaps != Gaps::None && is_mark(cycles);
     let stated_latency = kernel.latency.as_ref().filter(|cycles| !is_left_open(cycles));
     let stated_latency = stated_latency.map(|cycles| cx.whole(cycles, &limits::LATENCY));
-    let report = match &kernel.report {
+    let path = kernel.report.clone().or_else(|| archived(cx, kernel, top));
+    let report = match &path {
         Some(path) => Some(read(cx, path, top)?),
         None => None,
     };
@@ -45,20 +47,40 @@ pub fn figures(cx: &Context, kernel: &KernelEntry, top: &Text) -> Option<Figures
     };
     let reported = report.as_ref().and_then(|report| report.resources);
     let is_unknown = reported.is_none() && stated == Resources::default();
-    if let Some(path) = kernel.report.as_ref().filter(|_| is_unknown) {
+    if let Some(path) = path.as_ref().filter(|_| is_unknown) {
         cx.report(
             Diagnostic::warning("no-resources", "this report does not say how large the core is")
                 .at(&cx.span(path), "so the core counts as taking no room")
                 .help("add `resources:`, or name a report of synthesis"),
         );
     }
+    let lacks_dsps =
+        report.as_ref().is_some_and(|own| own.omits_dsps) && kernel.resources.dsp.is_none();
+    if let Some(path) = path.as_ref().filter(|_| lacks_dsps) {
+        cx.report(
+            Diagnostic::warning("no-resources", "this does not say how many DSPs the core has")
+                .at(&cx.span(path), "so it counts as having none")
+                .help("add `resources: {dsp: ...}`, or name the `report` of synthesis"),
+        );
+    }
     let resources = Resources::from_fn(|r| stated[r].unwrap_or(reported.unwrap_or_default()[r]));
-    let synthesis = kernel.report.as_ref().zip(report).map(|(path, report)| Synthesis {
+    let synthesis = path.as_ref().zip(report).map(|(path, report)| Synthesis {
         span: cx.span(path),
         part: report.part,
         clock_ns: report.target_clock_ns,
     });
     Some(Figures { resources, latency, interval, synthesis })
+}
+
+/// The report in an archive among the sources. One that cannot be opened is refused with those.
+fn archived(cx: &Context, kernel: &KernelEntry, top: &Text) -> Option<Text> {
+    kernel.sources.iter().find_map(|pattern| {
+        let archive = expand(&cx.silent(), pattern)?.into_iter().find(|path| is_archive(path))?;
+        let package = Package::find(&archive, &top.value).ok()?;
+        let report = package.report().filter(|_| package.component.top == top.value)?;
+        let relative = report.strip_prefix(&cx.folder).unwrap_or(&report);
+        Some(Text { value: relative.to_string_lossy().into_owned(), ..pattern.clone() })
+    })
 }
 
 fn read(cx: &Context, path: &Text, top: &Text) -> Option<Report> {

@@ -29,7 +29,7 @@ pub fn listed(cx: &Context, entry: &ScalarEntry, value: &CoreValue) -> Option<Ar
     let name = names::checked(cx, &entry.name);
     let scopes = [("run", ScalarScope::Run), ("job", ScalarScope::Job)];
     let per = entry.per.as_ref().map_or(Some(ScalarScope::Run), |per| cx.choice(per, &scopes));
-    let element = cx.element(entry.kind.as_ref(), value.width, &span)?;
+    let element = cx.element(entry.kind.as_ref(), None, value.width, &span)?;
     let default = entry.default.as_ref().and_then(|default| cx.number(default, element));
     let range = entry.range.as_ref().and_then(|range| cx.range(range, element));
     if let (Some(text), Some(value), Some((least, most))) = (&entry.default, &default, &range)
@@ -70,7 +70,7 @@ pub fn unlisted(cx: &Context, kernel: &KernelEntry, value: &CoreValue) -> Option
             .help("name the array by the whole prefix of its ports, or rename the scalar");
         return cx.fail(error);
     }
-    let (name, element) = (name.clone(), cx.element(None, *width, span)?);
+    let (name, element) = (name.clone(), cx.element(None, None, *width, span)?);
     let (span, per) = (span.clone(), ScalarScope::Run);
     Some(Description { name, span, element, default: None, range: None, per }.of(value))
 }

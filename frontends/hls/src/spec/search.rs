@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use olympus_ir::{Diagnostic, Source, Span};
-use olympus_schema::{Context, InputFile, all};
+use olympus_schema::{Context, InputFile, all, tree};
 use olympus_verilog::{Includes, MemoryFile};
 
 /// A file that the Verilog loads as `path`, or that the user lists, at `place`.
@@ -38,7 +38,12 @@ impl<'a> Search<'a> {
     fn find(&self, name: &Path, place: &Span) -> Option<PathBuf> {
         let own = Path::new(&place.source.name).parent();
         let folders = own.into_iter().chain(self.folders.iter().copied());
-        folders.map(|folder| folder.join(name)).find(|path| path.is_file())
+        // What is in an archive reaches nothing outside, unless the system file lists it.
+        let archive = own.and_then(tree::archive_of);
+        let paths = folders.map(|folder| folder.join(name));
+        paths
+            .filter(|path| archive.is_none() || tree::archive_of(path) == archive)
+            .find(|path| tree::is_file(path))
     }
 
     /// What `loads` ask for, and the rest of the files that are `listed`, each at its place.

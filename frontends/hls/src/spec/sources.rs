@@ -1,22 +1,25 @@
 //! Reads the files of a core, and makes the copies of them that are packaged.
 
 use std::collections::{BTreeMap, HashSet};
-use std::path::Path;
+use std::path::PathBuf;
 
 use olympus_ir::system::FloatIp;
 use olympus_ir::{Diagnostic, Diagnostics, OutputFile};
+use olympus_schema::tree::has_extension;
 use olympus_schema::{
-    BUILT_IN, Context, InputFile, KernelEntry, Text, all, expand, matching, unsupported,
+    BUILT_IN, Context, InputFile, KernelEntry, Text, all, expand, is_archive, matching,
 };
-use olympus_verilog::{Copied, Memory, Port};
+use olympus_verilog::{Copied, Design, Memory, Port};
 
 use super::copies::Copies;
 use super::elaborated::Elaborated;
-use super::float_ip;
 use super::rename::Renamer;
 use super::search::{DataFile, Search};
+use super::{float_ip, vhdl_sources};
+use crate::project::Package;
 use crate::registers::{self, RegisterMap};
 use crate::vendor_ip::IpScript;
+use crate::vhdl::is_vhdl;
 
 /// How many prefixes are tried for the names of a core.
 const PREFIXES: u32 = 9;
@@ -37,6 +40,8 @@ pub struct Outline {
     pub reset_is_low: Option<bool>,
     pub registers: Vec<RegisterMap>,
     pub memories: Vec<Memory>,
+    /// `None` for VHDL.
+    pub design: Option<Design>,
 }
 
 /// The outline of `top`, and its files if they are all there.
@@ -46,9 +51,14 @@ pub fn read(
     top: &Text,
     copies: &mut Copies,
 ) -> Option<(Outline, Option<CoreFiles>)> {
-    let matched = all(kernel.sources.iter().map(|pattern| hdl_files(cx, pattern)));
+    let matched = all(kernel.sources.iter().map(|pattern| hdl_files(cx, pattern, &top.value)));
     let listed_data = all(kernel.data_files.iter().map(|pattern| matching(cx, pattern)));
     let matched = [matched?.concat(), kernel.supplied.clone()].concat();
+    if vhdl_sources::is_wanted(&matched, &top.value) {
+        return vhdl_sources::read(cx, kernel, top, &matched, copies);
+    } else if let Some(edition) = &kernel.vhdl {
+        cx.refuse_ineffective("vhdl", &cx.span(edition), "the core is Verilog", "remove it");
+    }
     let mut seen = HashSet::new();
     let files: Vec<InputFile> = (matched.iter())
         .filter(|file| has_extension(&file.path, &["v", "sv"]) && seen.insert(&file.contents))
@@ -60,14 +70,23 @@ pub fn read(
     let mut scripts = float_ip::scripts(cx, &search.folders, top.1)?;
     let texts: Vec<_> = files.iter().map(InputFile::to_source).collect();
     let ip_modules: Vec<_> = scripts.iter().map(|script| script.module.clone()).collect();
-    let core = cx.recover(Elaborated::new(&texts, &mut search, &ip_modules, top))?;
+    let core = Elaborated::new(&texts, &mut search, &ip_modules, top).map_err(|mut errors| {
+        if let Some(first) = errors.0.pop_if(|_| matched.iter().any(|file| is_vhdl(&file.path))) {
+            errors.push(
+                first.help("the VHDL in `sources` is not read; a core is all Verilog, or all VHDL"),
+            );
+        }
+        errors
+    });
+    let core = cx.recover(core)?;
     core.remarks().for_each(|remark| cx.report(remark));
     scripts.retain(|script| core.ip_modules.contains(&script.module));
-    let outline = Outline {
+    let mut outline = Outline {
         ports: core.top.ports.clone(),
         reset_is_low: core.built.is_active_low("reset"),
         registers: registers::maps(&texts),
         memories: core.built.memories(top.0),
+        design: None,
     };
 
     let list = kernel.data_files.first().map(|pattern| cx.span(pattern));
@@ -81,6 +100,7 @@ pub fn read(
             cx.recover(package(&renamer, own, &data, &scripts, &kernel.name.value, copies))?;
         with_vendor_ip(cx, files, &scripts, &prefix, copies)
     });
+    outline.design = Some(core.built);
     Some((outline, files))
 }
 
@@ -142,7 +162,7 @@ fn package(
 }
 
 /// Adds the IP of `scripts` to `files`, with its models.
-fn with_vendor_ip(
+pub fn with_vendor_ip(
     cx: &Context,
     mut files: CoreFiles,
     scripts: &[IpScript],
@@ -161,24 +181,23 @@ fn with_vendor_ip(
     Some(files)
 }
 
-/// The Verilog among the files that `pattern` names, so that `verilog/*` may match scripts too.
-fn hdl_files(cx: &Context, pattern: &Text) -> Option<Vec<InputFile>> {
-    let span = cx.span(pattern);
-    let (hdl, others): (Vec<_>, Vec<_>) = (expand(cx, pattern)?.into_iter())
-        .partition(|path| has_extension(path, &["v", "sv", "vh", "svh"]));
-    if !hdl.is_empty() {
-        return all(hdl.iter().map(|path| cx.recover(InputFile::read(path, &span))));
+/// The HDL among the files that `pattern` names, so that `verilog/*` may match scripts too. An
+/// archive stands for the sources of its core `top`.
+fn hdl_files(cx: &Context, pattern: &Text, top: &str) -> Option<Vec<InputFile>> {
+    let (span, mut paths) = (cx.span(pattern), expand(cx, pattern)?);
+    let is_hdl = |path: &PathBuf| has_extension(path, &["v", "sv", "vh", "svh", "vhd", "vhdl"]);
+    if !paths.iter().any(is_hdl) {
+        let archives = paths.iter().filter(|path| is_archive(path));
+        let package =
+            |path: &PathBuf| Package::find(path, top).map_err(|error| error.at(&span, ""));
+        let packages = all(archives.map(|path| cx.recover(package(path))))?;
+        paths = packages.iter().flat_map(Package::sources).collect();
     }
-    cx.fail(if others.iter().any(|path| has_extension(path, &["vhd", "vhdl"])) {
-        unsupported("VHDL", &span).help("list the Verilog, which HLS tools write to `syn/verilog`")
-    } else {
-        Diagnostic::error("not-verilog", format!("`{}` names no Verilog file", pattern.value))
-            .at(&span, "")
-            .help("list `.v` and `.sv` files here, and ROM contents in `data_files`")
-    })
-}
-
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension()
-        .is_some_and(|own| extensions.iter().any(|known| own.eq_ignore_ascii_case(known)))
+    paths.retain(is_hdl);
+    if paths.is_empty() {
+        let message = format!("`{}` names no Verilog or VHDL file", pattern.value);
+        let help = "list `.v`, `.sv` or `.vhd` files, a `.xo` or a `.zip` here, and ROM contents in `data_files`";
+        return cx.fail(Diagnostic::error("not-verilog", message).at(&span, "").help(help));
+    }
+    all(paths.iter().map(|path| cx.recover(InputFile::read(path, &span))))
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use olympus_ir::Source;
-use olympus_schema::read_lossy;
+use olympus_schema::{read_lossy, tree};
 
 use crate::project::read_latency::{self, Statement, Subject};
 
@@ -34,7 +34,7 @@ impl StatedLatencies {
             ("directives.tcl", read_latency::in_directives),
             ("hls_config.cfg", read_latency::in_directives),
         ];
-        let whole: Vec<PathBuf> = files.iter().filter_map(|f| f.canonicalize().ok()).collect();
+        let whole: Vec<PathBuf> = files.iter().filter_map(|file| tree::canonical(file)).collect();
         let folders: BTreeSet<&Path> =
             whole.iter().flat_map(|file| file.ancestors().skip(1).take(LEVELS)).collect();
         let around = folders.iter().flat_map(|at| places.map(|(name, read)| (at.join(name), read)));

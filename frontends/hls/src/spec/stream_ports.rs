@@ -1,10 +1,10 @@
 //! The pins of `ap_fifo` and AXI4-Stream ports, in one form.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fmt;
 
 use olympus_ir::Diagnostic;
-use olympus_schema::{Context, all};
+use olympus_schema::{Context, all, limits};
 use olympus_verilog::{Direction, Port};
 
 use crate::interface::{Interface, Protocol};
@@ -37,6 +37,8 @@ impl fmt::Display for Side {
 
 pub struct StreamPorts<'p> {
     pub data: &'p Port,
+    /// The data of the further lanes of an array, each of which has a port of its own.
+    pub lanes: Vec<&'p Port>,
     pub valid: &'p Port,
     /// Only a sequence on an `ap_vld` output has none.
     pub ready: Option<&'p Port>,
@@ -54,7 +56,29 @@ impl<'p> StreamPorts<'p> {
     pub fn plain(data: &'p Port, valid: &'p Port, ready: Option<&'p Port>) -> Self {
         let (sides, handshakes) = (BTreeMap::new(), Vec::new());
         let (levels, capacities) = (Vec::new(), Vec::new());
-        Self { data, valid, ready, is_axi: false, sides, handshakes, levels, capacities }
+        Self {
+            data,
+            lanes: Vec::new(),
+            valid,
+            ready,
+            is_axi: false,
+            sides,
+            handshakes,
+            levels,
+            capacities,
+        }
+    }
+
+    pub fn width(&self) -> u32 {
+        self.data.width * (1 + self.lanes.len() as u32)
+    }
+
+    /// Takes over the pins of a FIFO that moves with this one, and returns its data.
+    fn absorb(&mut self, field: Self) -> &'p Port {
+        self.handshakes.extend([field.valid].into_iter().chain(field.ready));
+        self.levels.extend(field.levels);
+        self.capacities.extend(field.capacities);
+        field.data
     }
 
     pub fn is_input(&self) -> bool {
@@ -103,6 +127,7 @@ impl<'p> StreamPorts<'p> {
 pub fn gather<'p>(
     cx: &Context,
     interfaces: &[Interface<'p>],
+    listed: &HashSet<&str>,
 ) -> Option<BTreeMap<&'p str, StreamPorts<'p>>> {
     let each =
         interfaces.iter().map(|interface| Some((interface.name, StreamPorts::new(cx, interface)?)));
@@ -114,13 +139,42 @@ pub fn gather<'p>(
         let Some(mut stream) = streams.remove(whole) else { continue };
         for side in Side::ALL {
             if let Some(field) = streams.remove(format!("{name}_V_{}_V", side.key()).as_str()) {
-                stream.sides.insert(side, field.data);
-                stream.handshakes.extend([field.valid].into_iter().chain(field.ready));
-                stream.levels.extend(field.levels);
-                stream.capacities.extend(field.capacities);
+                let data = stream.absorb(field);
+                stream.sides.insert(side, data);
             }
         }
         streams.insert(if streams.contains_key(name) { whole } else { name }, stream);
     }
+    for interface in interfaces {
+        join_lanes(&mut streams, interface.name, listed);
+    }
     Some(streams)
+}
+
+/// Vivado HLS also gives a port to each element of an array in a struct, as in hls4ml's streams:
+/// `x_V_data_0_V`, `x_V_data_1_V` and so on. If `first` is one, they become a stream `x`, unless the
+/// user lists them singly.
+fn join_lanes<'p>(
+    streams: &mut BTreeMap<&'p str, StreamPorts<'p>>,
+    first: &'p str,
+    listed: &HashSet<&str>,
+) -> Option<()> {
+    let (name, end) = first.rsplit_once("_V_data_0").filter(|(_, end)| ["", "_V"].contains(end))?;
+    let kind = |own: &StreamPorts| (own.data.width, own.is_input(), own.sides.len());
+    let (width, is_input, _) = kind(streams.get(first)?);
+    let lanes = (0..).map(|lane| format!("{name}_V_data_{lane}{end}"));
+    let lanes: Vec<String> = lanes.take_while(|lane| streams.contains_key(lane.as_str())).collect();
+    let is_joinable =
+        lanes.iter().all(|lane| kind(&streams[lane.as_str()]) == (width, is_input, 0))
+            && lanes.len() as u64 * u64::from(width) <= limits::WIDTH_BITS.into()
+            && !listed.contains(first)
+            && !listed.contains(first.trim_end_matches("_V"))
+            && !streams.contains_key(name);
+    let mut stream = is_joinable.then(|| streams.remove(first))??;
+    for lane in &lanes[1..] {
+        let data = stream.absorb(streams.remove(lane.as_str())?);
+        stream.lanes.push(data);
+    }
+    streams.insert(name, stream);
+    Some(())
 }

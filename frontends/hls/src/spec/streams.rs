@@ -126,7 +126,10 @@ fn stream<'p>(
     };
     let carried = all(entry.carry.iter().map(|text| carried_side(cx, text, ports)))?;
     let mut pins = StreamPins {
-        data: vec![Pin { width, ..pin(ports.data) }],
+        data: [Pin { width, ..pin(ports.data) }]
+            .into_iter()
+            .chain(ports.lanes.iter().copied().map(pin))
+            .collect(),
         padding: ports.data.width - width,
         valid: ports.valid.name.clone(),
         ready: ports.ready.map_or(format!("{}_room", ports.valid.name), |port| port.name.clone()),
@@ -197,8 +200,12 @@ fn stream<'p>(
         };
         pins.marks.push((pin(port), mark));
     }
-    let element =
-        cx.element(entry.kind.as_ref(), pins.data.iter().map(|pin| pin.width).sum(), &span)?;
+    let element = cx.element(
+        entry.kind.as_ref(),
+        entry.lanes.as_ref(),
+        pins.data.iter().map(|pin| pin.width).sum(),
+        &span,
+    )?;
     let range = entry.range.as_ref().and_then(|range| cx.range(range, element));
     let packet = entry.packet.as_ref().map_or(Some(height), |text| packet(cx, text, declared))?;
     Some(Stream { name, span, role, height, element, range, counted, packet, pins, length: None })
@@ -206,6 +213,12 @@ fn stream<'p>(
 
 /// The bits of an element, which lie at the low end of the data pin.
 fn width(cx: &Context, text: &Text, ports: &StreamPorts) -> Option<u32> {
+    if !ports.lanes.is_empty() {
+        let error =
+            Diagnostic::error("misplaced-key", "a stream with a port for each lane has no `width`");
+        return cx
+            .fail(error.at(&cx.span(text), "").help("remove it; `type` gives the bits of a lane"));
+    }
     let whole = ports.data.width;
     let width = cx.whole(text, &Limit { key: "width", range: 1..=whole.into() })? as u32;
     if whole - width < 8 || !whole.is_multiple_of(width) {
@@ -217,7 +230,7 @@ fn width(cx: &Context, text: &Text, ports: &StreamPorts) -> Option<u32> {
         .at(&cx.span(text), "")
         .at(&ports.data.span, format!("{whole} bits"));
     cx.fail(error.help(format!(
-        "remove `width`; the host then passes each transfer as one element of {whole} bits"
+        "remove `width`, for elements of {whole} bits; `lanes` divides each into numbers"
     )))
 }
 

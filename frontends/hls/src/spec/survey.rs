@@ -9,6 +9,7 @@ use olympus_schema::{Context, KernelEntry, all};
 
 use super::copies::Copies;
 use super::memory_ports::ArrayPorts;
+use super::pointers::{self, Target};
 use super::stream_ports::Side;
 use super::{mapped, ports, sources};
 
@@ -46,6 +47,10 @@ pub struct CoreArgument {
     /// `In`, `Out` or `Inout`, by the pins that are in use.
     pub role: Role,
     pub width: u32,
+    /// The ports that share `width` among them: more than one for a stream of arrays.
+    pub ports: u32,
+    /// Where a pointer leads, if the Verilog shows that.
+    pub target: Option<Target>,
 }
 
 #[derive(Debug)]
@@ -92,6 +97,11 @@ fn arguments(cx: &Context, kernel: &mut KernelEntry) -> Option<(Vec<CoreArgument
         Some((memory.span, argument(name, access, role, memory.width)))
     }))?;
     let masters = &core.buses.masters;
+    let inputs: Vec<&str> = core.values.iter().map(|value| value.name.as_str()).collect();
+    let buses: Vec<&str> = masters.iter().map(|(bus, _)| bus.name.as_str()).collect();
+    let design = outline.design.as_ref().filter(|_| !buses.is_empty());
+    let targets =
+        design.map(|own| pointers::trace(own, &top.value, &inputs, &buses)).unwrap_or_default();
     let values = core.values.iter().map(|value| {
         let spans_a_bus = masters.iter().any(|(bus, _)| value.width >= bus.address_bits);
         let may_point = spans_a_bus && mapped::is_pointer(value, masters);
@@ -107,7 +117,11 @@ fn arguments(cx: &Context, kernel: &mut KernelEntry) -> Option<(Vec<CoreArgument
             }
             None => Access::Value,
         };
-        (&value.span, argument(&value.name, access, value.role(), value.width))
+        let target = targets.get(&value.name).filter(|_| may_point).cloned();
+        (
+            &value.span,
+            CoreArgument { target, ..argument(&value.name, access, value.role(), value.width) },
+        )
     });
     let has_pointers = values.clone().any(|(_, value)| value.access == Access::MaybePointer);
     // With `offset=off`, a master leads to one array at address 0.
@@ -122,7 +136,8 @@ fn arguments(cx: &Context, kernel: &mut KernelEntry) -> Option<(Vec<CoreArgument
     let streams = core.streams.iter().map(|(&name, stream)| {
         let role = if stream.is_input() { Role::In } else { Role::Out };
         let access = Access::Stream { has_last: stream.sides.contains_key(&Side::Last) };
-        (&stream.data.span, argument(name, access, role, stream.data.width))
+        let ports = 1 + stream.lanes.len() as u32;
+        (&stream.data.span, CoreArgument { ports, ..argument(name, access, role, stream.width()) })
     });
     let memories = memories.iter().map(|(span, memory)| (span, memory.clone()));
     let mut placed: Vec<_> =
@@ -132,5 +147,5 @@ fn arguments(cx: &Context, kernel: &mut KernelEntry) -> Option<(Vec<CoreArgument
 }
 
 fn argument(name: &str, access: Access, role: Role, width: u32) -> CoreArgument {
-    CoreArgument { name: name.to_owned(), access, role, width }
+    CoreArgument { name: name.to_owned(), access, role, width, ports: 1, target: None }
 }

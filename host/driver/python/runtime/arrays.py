@@ -6,7 +6,7 @@ No message shows a value, since any may be a key.
 import math
 import numbers
 import operator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -22,7 +22,7 @@ class Parameter:
     """A buffer or a scalar of a kernel.
 
     An integer takes the smallest NumPy type that holds it. One of more than 64 bits is a last axis
-    of `uint64`, lowest word first.
+    of `uint64`, lowest word first. Fixed point is `float64`, and lanes are a last axis.
     """
 
     name: str
@@ -38,6 +38,9 @@ class Parameter:
     length: str | None = None
     # It has one job, whose inputs came as plain vectors.
     is_flat: bool = False
+    # The numbers that the card holds in one element. `elements` counts numbers.
+    lanes: int = 1
+    is_fixed_point: bool = False
 
     @staticmethod
     def described_by(c: abi.Parameter) -> "Parameter":
@@ -46,7 +49,23 @@ class Parameter:
         axes = tuple(c.shape[axis] for axis in range(c.rank))
         shape = Shape(axes, bool(c.is_exact), bool(c.is_series)) if axes else None
         length = c.length.decode() if c.length else None
-        return Parameter(name, *kind, *sizes, shape, bool(c.chains), length)
+        parameter = Parameter(name, *kind, *sizes, shape, bool(c.chains), length)
+        return parameter._as_numbers(c.coding) if c.coding.lanes else parameter
+
+    def _as_numbers(self, coding: abi.Coding) -> "Parameter":
+        width = 64 if coding.is_fixed else coding.bits
+        axes = self.shape.axes if self.shape.axes != (1,) or coding.lanes == 1 else ()
+        lanes = (coding.lanes,) if coding.lanes > 1 else ()
+        return replace(
+            self,
+            type=Type.FLOAT if coding.is_fixed else Type(coding.type),
+            width=width,
+            element_bytes=next(size for size in (1, 2, 4, 8) if 8 * size >= width),
+            elements=self.elements * coding.lanes,
+            declared=None if self.length else replace(self.shape, axes=axes + lanes),
+            lanes=coding.lanes,
+            is_fixed_point=bool(coding.is_fixed),
+        )
 
     @property
     def shape(self) -> Shape:
@@ -61,6 +80,10 @@ class Parameter:
     @property
     def repeats_each_job(self) -> bool:
         return self.role not in (Role.CONST, Role.SCALAR)
+
+    @property
+    def is_converted(self) -> bool:
+        return self.is_fixed_point or self.lanes > 1
 
     @property
     def is_stored(self) -> bool:
@@ -89,7 +112,9 @@ class Parameter:
                 )
         if not isinstance(value, np.ndarray) or value.dtype == object:
             return self._convert(np.asarray(value, dtype=object))
-        return self._as_elements(np.ascontiguousarray(value))
+        is_widened = self.is_fixed_point and value.dtype in (np.float16, np.float32)
+        dtype = self.dtype if is_widened else None
+        return self._as_elements(np.ascontiguousarray(value, dtype))
 
     def writable(self, value: object) -> NDArray[Any]:
         """Like `readable`, but an array is used in place."""
@@ -196,6 +221,8 @@ class Parameter:
         wanted = self._complex if array.dtype.kind == "c" else self.dtype
         if wanted is None:
             return "the kernel takes no complex numbers"
+        if self.is_fixed_point and array.dtype.kind in "iu":
+            return "it takes the real numbers, and not the bits that hold them"
         if array.dtype.kind not in "biufc":
             return "give it numbers"
         with np.errstate(all="ignore"):

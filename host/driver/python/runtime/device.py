@@ -1,6 +1,7 @@
 """Devices and batches, with kernels and parameters named by strings."""
 
 import os
+import threading
 import weakref
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
@@ -16,6 +17,7 @@ from . import abi, lengths
 from .abi import Role
 from .arrays import Parameter
 from .call import Call, Started
+from .coding import Coding
 from .handle import Handle
 from .library import Error, Library
 from .resident import Resident
@@ -157,11 +159,13 @@ class Device:
 
     def _allocate(self, kernel: str, parameter: Parameter, jobs: int) -> Resident:
         place = (self._index_of(kernel), list(self.parameters(kernel)).index(parameter.name))
-        size = (_count("jobs", jobs), parameter.elements)
+        size = (_count("jobs", jobs), parameter.elements // parameter.lanes)
+        if parameter.elements % parameter.lanes:
+            raise ValueError(f"`{parameter.name}` takes numbers in groups of {parameter.lanes}")
         pointer = c_void_p()
         with self._handle.borrow() as device:
             self._library.call("olympus_resident_create_sized", device, *place, *size, pointer)
-        resident = Resident(self._library, pointer, parameter, jobs, self._started)
+        resident = Resident(self._coding(*place), pointer, parameter, jobs, self._started)
         self._residents.add(resident)
         return resident
 
@@ -214,8 +218,10 @@ class Device:
         """
         jobs, data = self._batch(kernel, values, jobs)
         units = self._room_for_units(kernel)
-        with self._borrowed(kernel, jobs, data) as batch:
-            self._library.call("olympus_run", *batch, units)
+        with ExitStack() as conversions:
+            held = self._held(kernel, data, conversions)
+            with self._borrowed(kernel, jobs, held) as batch:
+                self._library.call("olympus_run", *batch, units)
         return Result(self._outputs(kernel, data), _statuses(self._described(kernel), units))
 
     def start(
@@ -231,6 +237,12 @@ class Device:
         jobs: int | None,
         result: type[_Result],
     ) -> Call[_Result]:
+        for name, own in self.parameters(kernel).items():
+            if own.is_stored and own.is_converted and isinstance(values.get(name), np.ndarray):
+                raise ValueError(
+                    f"`{name}` is converted, so a started call cannot write it in place; "
+                    "pass a resident buffer, or take the result from `wait`"
+                )
         jobs, data = self._batch(kernel, values, jobs)
         outputs = self._outputs(kernel, data)
         for name, item in data.items():
@@ -238,10 +250,14 @@ class Device:
                 data[name] = item.copy()
         # The call must not refer to the device, or that would never be collected.
         library, described = self._library, self._described(kernel)
-        units = self._room_for_units(kernel)
+        units, conversions = self._room_for_units(kernel), ExitStack()
+        data = self._held(kernel, data, conversions)
+        turn = threading.Lock()
 
         def finish(pointer: c_void_p) -> _Result:
             library.call("olympus_call_wait", pointer, units)
+            with turn:
+                conversions.close()
             return result(outputs, _statuses(described, units))
 
         pointer = c_void_p()
@@ -260,8 +276,8 @@ class Device:
         parameters = self.parameters(kernel)
         for name, value in values.items():
             # The driver itself orders the calls that write an array in place.
-            is_stored = _look_up(parameters, name, "parameter").is_stored
-            if not (is_stored and isinstance(value, np.ndarray)):
+            own = _look_up(parameters, name, "parameter")
+            if own.is_converted or not (own.is_stored and isinstance(value, np.ndarray)):
                 self._started.await_writers(value)
         data = {
             name: _prepare(parameters[name], value)
@@ -298,10 +314,10 @@ class Device:
             if parameter.repeats_each_job:
                 raise ValueError(f"`{name}` is no constant or scalar; push or pop it")
             is_scalar = parameter.role is Role.SCALAR
-            arrays.append(
-                parameter.scalar(value) if is_scalar else parameter.readable(value)
-            )
-            argument = arguments[list(parameters).index(name)]
+            array = parameter.scalar(value) if is_scalar else parameter.readable(value)
+            place = list(parameters).index(name)
+            arrays.append(self._coding(self._index_of(kernel), place).encoded(array))
+            argument = arguments[place]
             argument.host, argument.bytes = arrays[-1].ctypes.data, arrays[-1].nbytes
         slots = min(_count("buffers", buffers), 1 << 31)
         options, pointer = (
@@ -313,9 +329,21 @@ class Device:
             self._library.call(
                 "olympus_stream_open", device, index, arguments, options, pointer
             )
-        stream = Stream(self._library, pointer, parameters)
+        codings = [self._coding(index, place) for place in range(len(parameters))]
+        stream = Stream(self._library, pointer, parameters, codings)
         self._residents.add(stream)
         return stream
+
+    def _held(
+        self, kernel: str, data: Mapping[str, _Data], conversions: ExitStack
+    ) -> dict[str, _Data]:
+        """`data` as the driver takes it. Outputs are converted back when `conversions` closes."""
+        held, index = dict(data), self._index_of(kernel)
+        for place, (name, parameter) in enumerate(self.parameters(kernel).items()):
+            item = data.get(name)
+            if parameter.is_converted and isinstance(item, np.ndarray):
+                held[name] = conversions.enter_context(self._coding(index, place).for_run(item))
+        return held
 
     @contextmanager
     def _borrowed(
@@ -343,6 +371,10 @@ class Device:
     def _described(self, kernel: str) -> abi.Kernel:
         described: abi.Kernel = self._library.plan.kernels[self._index_of(kernel)]
         return described
+
+    def _coding(self, kernel: int, place: int) -> Coding:
+        described = self._library.plan.kernels[kernel].parameters[place]
+        return Coding(self._library, described)
 
     def _index_of(self, kernel: str) -> int:
         return _look_up(self._kernels, kernel, "kernel")

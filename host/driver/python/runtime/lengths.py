@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from . import abi
 from .arrays import Parameter
+from .coding import Coding
 from .library import Library
 from .resident import Resident
 
@@ -47,18 +48,22 @@ def sized(
             is_known = scalar.name in data or kernel.parameters[at].default_value
             if terms == f"${at}" and not is_known:
                 elements = sized_as(buffer, data[buffer.name], jobs).elements
-                data[scalar.name] = scalar.scalar(elements)
+                data[scalar.name] = scalar.scalar(elements // buffer.lanes)
 
     arguments = (abi.Argument * len(names))()
-    for argument, item in zip(arguments, map(data.get, names), strict=True):
+    held = [data.get(name) for name in names]
+    for at, (argument, own) in enumerate(zip(arguments, parameters.values(), strict=True)):
+        item = held[at]
         if isinstance(item, np.ndarray):
+            if own.role is abi.Role.SCALAR:
+                held[at] = item = Coding(library, kernel.parameters[at]).encoded(item)
             argument.host, argument.bytes = item.ctypes.data, item.nbytes
     result = dict(parameters)
     for at, own in enumerate(parameters.values()):
         if own.length:
             count = c_uint64()
             library.call("olympus_elements", kernel, at, arguments, count)
-            result[own.name] = replace(own, elements=count.value)
+            result[own.name] = replace(own, elements=count.value * own.lanes)
 
     shown = [sized_as(own, data[own.name], jobs) for own in given if own.repeats_each_job]
     if all(

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from . import abi
 from .arrays import Parameter
 from .call import Started
+from .coding import Coding
 from .handle import Handle
-from .library import Library
 
 
 class Moved(NamedTuple):
@@ -25,7 +25,7 @@ class Resident:
 
     def __init__(
         self,
-        library: Library,
+        coding: Coding,
         pointer: c_void_p,
         parameter: Parameter,
         jobs: int,
@@ -33,7 +33,8 @@ class Resident:
     ):
         self.parameter = parameter
         self.jobs = jobs
-        self._library = library
+        self._coding = coding
+        self._library = library = coding.library
         self._started = started
         what = f"the resident buffer of `{parameter.name}`"
         self._handle = Handle(what, pointer, library.functions.olympus_resident_free)
@@ -48,11 +49,12 @@ class Resident:
         self._started.await_writers(value)
         array = self.parameter.readable(value)
         self.parameter.jobs_in(array)
-        self._copy("olympus_resident_write", array)
+        self._copy("olympus_resident_write", self._coding.encoded(array))
 
     def read(self) -> NDArray[Any]:
         array = self.parameter.empty(self.jobs)
-        self._copy("olympus_resident_read", array)
+        with self._coding.elements_of(array, is_loaded=False, is_stored=True) as room:
+            self._copy("olympus_resident_read", room)
         return array
 
     def moved(self) -> Moved:

@@ -1,12 +1,13 @@
 """Unbounded streams through a pipeline."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from ctypes import c_uint64, c_void_p
 from typing import Any, TypeVar
 
 from numpy.typing import NDArray
 
 from .arrays import Parameter
+from .coding import Coding
 from .handle import Handle
 from .library import Library
 
@@ -21,9 +22,11 @@ class Stream:
         library: Library,
         pointer: c_void_p,
         parameters: Mapping[str, Parameter],
+        codings: Sequence[Coding],
     ) -> None:
         self._library = library
         self._parameters = parameters
+        self._codings = codings
         self._handle = Handle(
             "the stream", pointer, library.functions.olympus_stream_close
         )
@@ -41,7 +44,7 @@ class Stream:
     def push(self, name: str, elements: object) -> None:
         """Adds to an input. Each batch is sent as soon as it is full."""
         place = self._place_of(name)
-        array = self._parameters[name].readable(elements)
+        array = self._codings[place].encoded(self._parameters[name].readable(elements))
         self._call("olympus_stream_push", place, array.ctypes.data, array.nbytes)
 
     def flush(self) -> None:
@@ -56,10 +59,11 @@ class Stream:
         """Up to a batch of results. None means that those of all batches sent have been popped."""
         place, taken = self._place_of(name), c_uint64()
         parameter = self._parameters[name]
-        room = parameter.empty(1)
-        self._call("olympus_stream_pop", place, room.ctypes.data, room.nbytes, taken)
+        room, coding = parameter.empty(1), self._codings[place]
+        with coding.elements_of(room, is_loaded=False, is_stored=True) as raw:
+            self._call("olympus_stream_pop", place, raw.ctypes.data, raw.nbytes, taken)
         elements: NDArray[Any] = room[0] if parameter.elements > 1 else room
-        return elements[: taken.value // parameter.element_bytes]
+        return elements[: coding.count_in(taken.value)]
 
     def results(self, name: str) -> Iterator[NDArray[Any]]:
         """Pops until the results of all batches sent are there."""

@@ -39,7 +39,7 @@ impl Word {
 
     /// The word as a whole number, which is the value of `key`.
     pub fn whole(&self, key: &str, range: RangeInclusive<u64>) -> Result<u64, Diagnostic> {
-        let value = match (Element { width: 64, kind: ElementType::Uint }).parse(&self.text) {
+        let value = match Element::new(64, ElementType::Uint).parse(&self.text) {
             Ok(Number::Integer(value)) => u64::try_from(value).ok(),
             _ => None,
         };

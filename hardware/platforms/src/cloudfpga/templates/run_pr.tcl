@@ -25,6 +25,11 @@ create_project -force -part $part role xpr
 foreach path $files {
     add_files -norecurse [list hdl/$path]
 }
+{%- for file in files %}
+{%- if file.path.ends_with(olympus_ir::component::VHDL_2008_ENDING) %}
+set_property file_type {VHDL 2008} [get_files [list hdl/{{ file.path|tcl }}]]
+{%- endif %}
+{%- endfor %}
 {{- olympus_tcl_templates::float_ip::in_project(plan.system.vendor_ip()) }}
 {%- if plan.has_keys() %}
 add_files -norecurse [list $secrets]

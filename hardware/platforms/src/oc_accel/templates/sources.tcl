@@ -5,7 +5,7 @@ set olympus_hw [file dirname [file dirname [file normalize [info script]]]]
 # Each file below hw/{{ self::HDL_FOLDER }} whose type its name does not tell.
 foreach {olympus_path olympus_type} {
 {%- for file in component.files %}
-{%- if matches!(file.kind, FileKind::Data) %}
+{%- if matches!(file.kind, FileKind::Data | FileKind::Vhdl | FileKind::Vhdl2008) %}
     {{ file.path|tcl }} {{ olympus_tcl_templates::package::file_type(file.kind)|tcl }}
 {%- endif %}
 {%- endfor %}

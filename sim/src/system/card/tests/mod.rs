@@ -38,7 +38,7 @@ fn port(unit: usize) -> Port {
 }
 
 fn spec(unit: usize, channel_index: u32) -> UnitSpec {
-    let element = Element { width: 8, kind: ElementType::Uint };
+    let element = Element::new(8, ElementType::Uint);
     let buffer =
         |name: &str, role| HostBuffer { name: name.into(), role, element, elements: WORD_BYTES };
     let argument = |offset, bytes, kind| Argument { name: String::new(), offset, bytes, kind };

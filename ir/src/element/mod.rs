@@ -1,7 +1,15 @@
 //! The elements of arrays and scalars, and their layout in host memory.
 
+mod coding;
+mod fixed;
+
+use std::fmt;
+
 use num_bigint::BigInt;
 use serde::{Deserialize, Serialize};
+
+pub use self::coding::Coding;
+pub use self::fixed::{Fixed, Rounding};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -19,15 +27,39 @@ impl ElementType {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Element {
     /// Bits at the core's port; 32 or 64 for the floating-point types.
     pub width: u32,
     #[serde(rename = "type")]
     pub kind: ElementType,
+    /// The numbers that its bits stand for, if those are not of `kind`. Hardware never looks at it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub coding: Option<Coding>,
+}
+
+/// A plan's id is a hash of this text, so a plain element does not mention a coding.
+impl fmt::Debug for Element {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Element");
+        fields.field("width", &self.width).field("kind", &self.kind);
+        if let Some(coding) = &self.coding {
+            fields.field("coding", coding);
+        }
+        fields.finish()
+    }
 }
 
 impl Element {
+    pub const fn new(width: u32, kind: ElementType) -> Self {
+        Self { width, kind, coding: None }
+    }
+
+    /// Whether the user sees real numbers in it.
+    pub fn holds_reals(self) -> bool {
+        self.coding.map_or(self, Coding::number).kind.is_real()
+    }
+
     /// Bytes in host memory: 1, 2, 4, or the smallest multiple of 8 that holds the element.
     pub fn bytes(self) -> u32 {
         match self.width.div_ceil(8) {
@@ -55,12 +87,16 @@ impl Number {
 }
 
 impl Element {
-    /// Reads `text` as a value of this element. Integers may be decimal, `0x`, `0o` or `0b`.
+    /// Reads `text` as a value of this element. Integers may be decimal, `0x`, `0o` or `0b`. Fixed
+    /// point becomes the integer that holds it.
     ///
     /// An error does not repeat `text`, which may be a key.
     pub fn parse(self, text: &str) -> Result<Number, String> {
         let digits = text.trim().replace('_', "");
-        if self.kind.is_real() {
+        if let Some(fixed) = self.coding.and_then(|coding| coding.fixed) {
+            let real = digits.parse().map_err(|_| "the value is no number")?;
+            return fixed.encode(real).map(|bits| Number::Integer(bits.into()));
+        } else if self.kind.is_real() {
             let real: f64 = digits.parse().map_err(|_| "the value is no number")?;
             let single = real as f32;
             let is_lost =
@@ -80,6 +116,12 @@ impl Element {
             return Err(format!("the value is outside the {width}-bit {kind}s, {least} to {most}"));
         }
         Ok(Number::Integer(value))
+    }
+
+    /// What `number` stands for, if it is one fixed-point number.
+    pub fn real_of(self, number: &Number) -> Option<f64> {
+        let coding = self.coding.filter(|coding| coding.lanes == 1)?;
+        Some(f64::from_le_bytes(coding.unpack(self, &self.encode(number)).try_into().ok()?))
     }
 
     /// The bytes of `number` in host memory.
@@ -114,13 +156,13 @@ mod tests {
 
     #[test]
     fn host_sizes_follow_the_data_format() {
-        let bytes = |width| Element { width, kind: ElementType::Uint }.bytes();
+        let bytes = |width| Element::new(width, ElementType::Uint).bytes();
         assert_eq!([1, 8, 9, 17, 33, 65, 129, 200].map(bytes), [1, 1, 2, 4, 8, 16, 24, 32]);
     }
 
     #[test]
     fn negative_values_are_sign_extended_and_bounded() {
-        let element = Element { width: 17, kind: ElementType::Int };
+        let element = Element::new(17, ElementType::Int);
         assert_eq!(element.encode(&element.parse("-0x1_0000").unwrap()), [0, 0, 0xff, 0xff]);
         assert!(element.parse("65536").is_err());
     }
