@@ -68,6 +68,10 @@ fn kernel(plan: &Plan, kernel: &SizedKernel, kernel_plan: &KernelPlan) -> Value 
         "interval": kernel.interval(),
         "unused_intervals": unused.collect::<Vec<_>>(),
         "memories": MemoryTotals::of(kernel_plan),
+        "core_resources": match kernel {
+            SizedKernel::Core(spec) => Some(spec.core.resources),
+            SizedKernel::Pipeline(_) => None,
+        },
         "pipeline": pipeline,
         "assumed_scalars": kernel.assumed,
         "elementwise": kernel.is_elementwise,

@@ -12,7 +12,7 @@ use std::process::ExitCode;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use olympus::tools::{
     BoardsArgs, DiffArgs, ExploreArgs, ImportArgs, IpArgs, MemArgs, ProfileArgs, ScanArgs,
-    SkeletonArgs, Tool,
+    SkeletonArgs, Tool, VivadoArgs,
 };
 use olympus::{Diagnostic, Diagnostics, Listener, Report};
 
@@ -47,6 +47,8 @@ enum Command {
     Explore(Json<ExploreArgs>),
     /// Compare two output folders: their decisions, and then their files
     Diff(Json<DiffArgs>),
+    /// Show Vivado's reports beside the plan, and say which key to change
+    Vivado(Json<VivadoArgs>),
     /// Print a script that completes this command in a shell
     Completions(CompletionsArgs),
     /// Write a stream operator to fill in, and print its entry for the system file
@@ -94,6 +96,7 @@ fn execute(command: &Command, console: &Console) -> Result<Report, Diagnostics> 
         Command::Profile(profile) => profile.options.run(console),
         Command::Explore(explore) => explore.options.run(console),
         Command::Diff(diff) => diff.options.run(console),
+        Command::Vivado(vivado) => vivado.options.run(console),
         Command::Skeleton(skeleton) => skeleton.options.run(console),
         Command::Boards(boards) => boards.options.run(console),
         Command::Ip(ip) => ip.options.run(console),

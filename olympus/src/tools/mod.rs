@@ -19,6 +19,7 @@ mod mem;
 mod profile;
 mod scan;
 mod skeleton;
+mod vivado;
 
 use std::ffi::OsString;
 
@@ -34,6 +35,7 @@ pub use self::mem::MemArgs;
 pub use self::profile::ProfileArgs;
 pub use self::scan::ScanArgs;
 pub use self::skeleton::SkeletonArgs;
+pub use self::vivado::VivadoArgs;
 use crate::report::{Listener, Report};
 
 /// A subcommand with its options.

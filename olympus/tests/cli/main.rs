@@ -6,6 +6,7 @@ mod folder;
 mod goals;
 mod review;
 mod streams;
+mod vivado;
 
 use olympus_testkit::{Outcome, Scratch, repository};
 

@@ -43,6 +43,6 @@ read_xdc [list xdc/user/{{ file.path|tcl }}]
 {%- endfor %}
 
 synth_design -mode out_of_context -top $top -part $part
-report_utilization -file utilization.rpt
+report_utilization -hierarchical -file utilization.rpt
 report_timing_summary -file timing.rpt
 write_checkpoint -force ${top}_OOC.dcp

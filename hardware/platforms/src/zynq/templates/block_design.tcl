@@ -124,7 +124,7 @@ report_utilization -hierarchical -file build/utilization.rpt
 foreach check {-setup -hold} {
     set slack [get_property SLACK [get_timing_paths $check]]
     if {$slack < 0} {
-        error "timing is missed by [expr {-$slack}] ns; see build/timing.rpt, and lower clock_mhz"
+        error "timing is missed by [expr {-$slack}] ns; olympus vivado .. build/timing.rpt says what to change"
     }
 }
 
