@@ -129,7 +129,7 @@ pub fn array(whole: &Whole, evidence: &Evidence, operand: Operand) -> Entry {
         None => entry.mark("width", "the bits of an element"),
     }
     if facts.depth.is_some() && channel.is_none() {
-        entry.remark("the height is the `depth` of its pragma");
+        entry.remark("the height is the `depth` of its pragma; for any size, give a `length` instead");
     }
     if let Some(bundle) = &facts.bundle {
         entry.set("bundle", olympus_ir::yaml::scalar(bundle));
@@ -160,7 +160,7 @@ fn height_hint(access: Access) -> String {
             "the elements of this stream in one job".into()
         }
         Access::MaybePointer | Access::Master => {
-            "the elements behind this pointer in one job".into()
+            "its elements in one job; for any size, write `length: n` in place of this".into()
         }
         Access::Memory { .. } | Access::Value | Access::InSlave { .. } => {
             "the elements of the array".into()

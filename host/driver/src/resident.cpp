@@ -1,5 +1,7 @@
 #include "resident.hpp"
 
+#include <tuple>
+
 #include "values.hpp"
 
 namespace olympus::detail {
@@ -34,6 +36,10 @@ bool is_secret(const olympus_parameter &parameter) {
 // Why the elements of `from` may not go to `to`, or null.
 const char *misfit(const olympus_parameter &from, const olympus_parameter &to) {
   if (from.type != to.type || from.element_bytes != to.element_bytes) return "the types differ";
+  const auto meaning = [](const olympus_coding &own) {
+    return std::tuple(own.lanes, own.bits, own.type, own.is_fixed, own.fraction_bits);
+  };
+  if (meaning(from.coding) != meaning(to.coding)) return "their lanes or fixed-point formats differ";
   if (from.width > to.width) return "high bits would be lost";
   if (is_secret(from) && !is_secret(to)) return "confidential data would lose its protection";
   return nullptr;

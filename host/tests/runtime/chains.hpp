@@ -124,6 +124,7 @@ inline void a_buffer_is_refused_where_it_would_change() {
   Plan plan;
   plan.parameters[Pair][X].type = OLYMPUS_INT;
   plan.parameters[Triple][X].width = 11;
+  plan.parameters[DensePair][X].coding = {1, 12, OLYMPUS_UINT, 1, 4, {}, 0};
   plan.parameters[Odd][X].width = plan.parameters[Odd][Y].width = 13;
   olympus_parameter &ranged = plan.parameters[Dense][X];
   ranged.least = "\0\0", ranged.greatest = "\4\0", ranged.range = "0 to 4";
@@ -136,6 +137,7 @@ inline void a_buffer_is_refused_where_it_would_change() {
   assert(refused("`x` (int12) was made for `y` (uint12): the types differ", Pair, kept, y, z));
   assert(refused("high bits would be lost", Triple, kept, y, z));
   assert(refused("high bits would be lost", Odd, zeros, kept, z));
+  assert(refused("fixed-point formats differ", DensePair, kept, y, z));
   assert(refused("another device", Alone, foreign, y, z));
   assert(refused("is the output `y` too", Alone, zeros, kept, kept));
   assert(fails(OLYMPUS_BAD_ARGUMENT, "`x` holds 1152 elements, but the batch needs 1153",

@@ -38,6 +38,7 @@ guides![
     tutorial,
     use_library,
     vendor_flow,
+    vitis_kernel,
 ];
 
 fn file_name(test: &str) -> String {
