@@ -28,7 +28,6 @@ pub fn make(text: &str) -> String {
 }
 
 /// The functions above, for templates.
-
 pub mod filters {
     use std::fmt::Display;
 

@@ -51,8 +51,8 @@ module olympus_ptdr #(
     parameters_must_be_LEGAL u_error ();
   end endgenerate
 
-  // More than the cycles of a round with a cache hit, so that the steps never pause.
-  localparam DRIVES = 64;
+  // More than the cycles of a round that misses the cache, so that the steps seldom pause.
+  localparam DRIVES = 128;
   localparam SEGMENT_BITS = $clog2(SEGMENTS);
   localparam SAMPLE_BITS = $clog2(SAMPLES);
   localparam [29:0] QUARTER_MS = 900_000;
@@ -69,7 +69,7 @@ module olympus_ptdr #(
   reg [29:0] first_ms_q;
   reg [30:0] seed_q;
   reg [16:0] begun_q;
-  reg [6:0]  under_way_q;
+  reg [7:0]  under_way_q;
 
   wire                    stepped, ends_segment;
   wire [SAMPLE_BITS-1:0]  stepped_sample;
@@ -96,12 +96,12 @@ module olympus_ptdr #(
   assign durations_d0       = {2'd0, stepped_elapsed};
 
   always @(posedge ap_clk) begin
-    under_way_q <= under_way_q + {6'd0, begins} - {6'd0, arrives};
+    under_way_q <= under_way_q + {7'd0, begins} - {7'd0, arrives};
     if (!is_set_up) {first_quarter_q, first_ms_q} <= {first_quarter_q + 10'd1, first_ms_q - QUARTER_MS};
     if (begins) {begun_q, seed_q} <= {begun_q + 17'd1, seed_q + SEED_STRIDE};
     if (!busy_q) begin
       {first_quarter_q, first_ms_q}  <= {10'd0, departure};
-      {seed_q, begun_q, under_way_q} <= {seed, 17'd0, 7'd0};
+      {seed_q, begun_q, under_way_q} <= {seed, 17'd0, 8'd0};
     end
     busy_q <= !ap_rst && (busy_q ? !ap_done : ap_start);
   end
@@ -121,7 +121,7 @@ module olympus_ptdr #(
   wire                  has_ready, has_waiting;
   wire [DRIVE_BITS-1:0] ready_drive, waiting_drive;
   wire [1:0]            unused_room;
-  wire [13:0]           unused_levels;
+  wire [15:0]           unused_levels;
 
   wire                    can_ask = !asks_q || m_axi_profiles_ARREADY;
   wire [SEGMENT_BITS-1:0] ready_segment = ready_drive[134 +: SEGMENT_BITS];
@@ -148,7 +148,7 @@ module olympus_ptdr #(
     .out_valid (has_ready),
     .out_ready (can_ask),
     .out_data  (ready_drive),
-    .level     (unused_levels[6:0])
+    .level     (unused_levels[7:0])
   );
 
   olympus_fifo #(.WIDTH(DRIVE_BITS), .DEPTH(DRIVES)) u_waiting (
@@ -160,7 +160,7 @@ module olympus_ptdr #(
     .out_valid (has_waiting),
     .out_ready (m_axi_profiles_RVALID),
     .out_data  (waiting_drive),
-    .level     (unused_levels[13:7])
+    .level     (unused_levels[15:8])
   );
 
   // ---- Stepping

@@ -2,8 +2,8 @@
 //
 //   request -> cache -> fetcher -> read port        line -> the core's word
 //
-// It serves FIXED and INCR bursts of any size, in order, with up to 64 in flight. Between the core
-// and the port all moves in lines, which are as wide as the wider of the two.
+// It serves FIXED and INCR bursts of any size, in order, with up to 64 in flight, or 128 with a cache.
+// Between the core and the port all moves in lines, which are as wide as the wider of the two.
 // Latency beyond the read port's: 8 cycles, and 8 in all for a hit. Throughput: one beat a cycle.
 
 `timescale 1ns / 1ps
@@ -69,6 +69,8 @@ module olympus_direct_reader #(
   localparam WIDER = DATA_BITS > BUS_BITS ? DATA_BITS : BUS_BITS;
   localparam LINE_BITS = CACHE_LINES != 0 && WIDER < 512 ? 512 : WIDER;
   localparam WORD = $clog2(DATA_BITS / 8);
+  // Hits queue behind a miss, and can come in every cycle of its trip to the memory.
+  localparam IN_FLIGHT = CACHE_LINES != 0 ? 128 : 64;
   localparam LAST_WORD = LINE_BITS / DATA_BITS - 1;
   localparam LANE_MASK = LOW_LANES != 0 ? DATA_BITS / 8 - 1 : 0;
 
@@ -126,7 +128,7 @@ module olympus_direct_reader #(
     .out_at_end     (unused_at_end)
   );
 
-  olympus_burst_walk #(.LINE_BITS(LINE_BITS), .EXTRA_BITS(ID_BITS), .DEPTH(64)) u_walk (
+  olympus_burst_walk #(.LINE_BITS(LINE_BITS), .EXTRA_BITS(ID_BITS), .DEPTH(IN_FLIGHT)) u_walk (
     .clk       (clk),
     .rst       (rst),
     .in_valid  (checked && can_fetch),
@@ -143,7 +145,7 @@ module olympus_direct_reader #(
 
   generate
     if (CACHE_LINES != 0) begin : g_cached
-      olympus_line_cache #(.LINE_BITS(LINE_BITS), .LINES(CACHE_LINES)) u_cache (
+      olympus_line_cache #(.LINE_BITS(LINE_BITS), .LINES(CACHE_LINES), .IN_FLIGHT(IN_FLIGHT)) u_cache (
         .clk              (clk),
         .rst              (rst),
         .in_valid         (checked && can_walk),

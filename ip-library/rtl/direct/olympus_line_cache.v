@@ -11,7 +11,7 @@
 module olympus_line_cache #(
   parameter LINE_BITS = 512,
   parameter LINES     = 512,
-  parameter IN_FLIGHT = 64
+  parameter IN_FLIGHT = 128
 ) (
   input  wire                 clk,
   input  wire                 rst,
@@ -58,8 +58,9 @@ module olympus_line_cache #(
   reg              overtaken_q, same_line_q;
 
   wire                is_swept = swept_q[ROW_BITS];
-  wire [ROW_BITS-1:0] in_row = in_addr[LINE +: ROW_BITS];
-  wire [ROW_BITS-1:0] row = addr_q[LINE +: ROW_BITS];
+  // Higher bits are mixed in, or a column of a table would crowd into a few rows.
+  wire [ROW_BITS-1:0] in_row = in_addr[LINE +: ROW_BITS] ^ in_addr[LINE+ROW_BITS +: ROW_BITS];
+  wire [ROW_BITS-1:0] row = addr_q[LINE +: ROW_BITS] ^ addr_q[LINE+ROW_BITS +: ROW_BITS];
   wire [TAG_BITS:0]   tag = {1'b1, addr_q[63 -: TAG_BITS]};
   wire [TAG_BITS:0]   known_tag;
   wire                has_room;

@@ -45,7 +45,7 @@ pub mod line_cache {
         let blocks = |width| fifo::cost(width, Words(lines), true).bram18;
         Resources {
             bram18: blocks(line) + blocks(tag),
-            ..Resources::logic(u64::from(line) + 150, u64::from(line) + 150)
+            ..Resources::logic(u64::from(line) + 300, u64::from(line) + 150)
         }
     }
 
