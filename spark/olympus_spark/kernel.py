@@ -35,6 +35,11 @@ class Kernel:
                 f"`{name}` is `stateful`, but Spark runs jobs in any order, and some twice; "
                 "run it from one program, with the system's host package"
             )
+        if any(it.elements == 0 for it in self._parameters.values()):
+            raise ValueError(
+                f"`{name}` has a `length` that depends on a scalar, but Spark needs rows of one "
+                "size; write that `length` as a number"
+            )
         self._jobs_in_batch = values.jobs_in_batch(self._parameters, batch_bytes)
 
     def map(

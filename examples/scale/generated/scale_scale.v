@@ -361,12 +361,12 @@ module scale_scale (
     .all_finished  (all_jobs_finished),
     .freed         (set_freed),
     .loaded        (x_load_finished),
-    .computed      (set_computed),
     .stored        (y_store_finished),
     .core_start    (core_start),
     .core_ready    (core_ready),
     .core_done     (core_done),
-    .core_uses     (core_uses)
+    .core_uses     (core_uses),
+    .computed      (set_computed)
   );
 
   // ---- Crossbar --------------------------------------------------------------------------------
@@ -722,7 +722,7 @@ module scale_scale (
   );
 
   olympus_run_control #(
-    .PLAN_ID     (32'h334f1b9c),
+    .PLAN_ID     (32'h107cdfe3),
     .WIPE_CYCLES (0)
   ) u_run (
     .clk               (ap_clk),

@@ -129,7 +129,9 @@ pub fn array(whole: &Whole, evidence: &Evidence, operand: Operand) -> Entry {
         None => entry.mark("width", "the bits of an element"),
     }
     if facts.depth.is_some() && channel.is_none() {
-        entry.remark("the height is the `depth` of its pragma; for any size, give a `length` instead");
+        entry.remark(
+            "the height is the `depth` of its pragma; for any size, give a `length` instead",
+        );
     }
     if let Some(bundle) = &facts.bundle {
         entry.set("bundle", olympus_ir::yaml::scalar(bundle));

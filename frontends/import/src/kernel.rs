@@ -123,7 +123,7 @@ fn figures(core: &FoundCore, evidence: &Evidence, call: Option<&Call>) -> Vec<Li
 fn interval(report: &Report, banner: Option<&Banner>) -> Option<Line> {
     Some(match report.short_interval() {
         Some(cycles) => {
-            Line::new(format!("# interval: {cycles}"), "as the report says, so calls overlap")
+            Line::new(format!("# interval: {cycles}"), "as the report says; calls overlap if they can")
         }
         None => Line::new(
             format!("interval: {}", banner?.interval?),

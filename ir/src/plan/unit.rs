@@ -17,6 +17,7 @@ pub struct UnitDesign {
     pub buffer_sets: u32,
     /// n, where calls overlap, and else zero. The inputs of job j are then in input set j mod n, and
     /// a buffer set has only outputs.
+    #[serde(default)]
     pub input_sets: u32,
     /// The kind of external memory behind the masters: a place in `Board::memories`.
     pub memory: usize,
@@ -99,6 +100,7 @@ pub struct Memories {
     /// One copy for each core: constants and the other temporaries.
     pub per_core: Arc<BankPlan>,
     /// One copy for each input set.
+    #[serde(default)]
     pub per_input_set: Arc<BankPlan>,
     /// What all those copies would take if no arrays shared a block.
     pub unshared: Resources,

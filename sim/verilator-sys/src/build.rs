@@ -27,6 +27,12 @@ pub const VERILATOR_FLAGS: &str = "--cc --prefix Vmodel --Mdir ../cpp -O3 --no-t
 /// Hidden symbols keep the models in one process apart.
 pub const COMPILER_FLAGS: &str = "-std=gnu++17 -O1 -w -pipe -fPIC -fvisibility=hidden -faligned-new \
     -DVM_COVERAGE=0 -DVM_SC=0 -DVM_TIMING=0";
+/// Beyond this much Verilog, compiling takes far longer than any usual run, and gets other flags.
+const LARGE_BYTES: usize = 8 << 20;
+/// The compiler's time for each name grows with the members of its class, so modules stay apart.
+/// The DFG pass finds the long conditions that HLS tools repeat.
+const LARGE_VERILATOR_FLAGS: [&str; 2] = ["-fno-inline", "-fdfg"];
+const LARGE_COMPILER_FLAGS: [&str; 1] = ["-O0"];
 /// The runtime has thread-local objects, so the library must outlive every thread.
 const LINKER_FLAGS: &str =
     "-shared -pthread -latomic -Wl,--wrap=fopen,--wrap=fwrite,-z,defs,-z,nodelete";
@@ -45,7 +51,8 @@ pub fn model(design: &Design, cache: &Cache) -> Result<PathBuf, Error> {
         }
         let (runtime, model) = std::thread::scope(|scope| {
             let runtime = scope.spawn(|| runtime(tools, design.waves, cache));
-            let model = compile(tools, design.waves, &cpp, shim);
+            let model =
+                compile(tools, design.waves, &cpp, shim, if_large(design, &LARGE_COMPILER_FLAGS));
             (runtime.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), model)
         });
         let mut linker = Command::new(COMPILER);
@@ -57,9 +64,14 @@ pub fn model(design: &Design, cache: &Cache) -> Result<PathBuf, Error> {
     })
 }
 
+fn if_large<'a>(design: &Design, flags: &'a [&'a str]) -> &'a [&'a str] {
+    let bytes: usize = design.sources.iter().map(|file| file.contents.len()).sum();
+    if bytes > LARGE_BYTES { flags } else { &[] }
+}
+
 fn runtime(tools: &Tools, waves: Option<Waves>, cache: &Cache) -> Result<PathBuf, Error> {
     let key = (&tools.versions, waves, [HOOKS, RUNTIME, COMPILER_FLAGS]);
-    let build = |folder: &Path| compile(tools, waves, folder, RUNTIME).map(|_| ());
+    let build = |folder: &Path| compile(tools, waves, folder, RUNTIME, &[]).map(|_| ());
     Ok(cache.entry("runtime", &key, build).map_err(Waves::explain)?.join("shim.o"))
 }
 
@@ -74,6 +86,7 @@ fn verilate(design: &Design, scratch: &Path) -> Result<PathBuf, Error> {
     verilator
         .current_dir(&hdl)
         .args(VERILATOR_FLAGS.split_whitespace())
+        .args(if_large(design, &LARGE_VERILATOR_FLAGS))
         .args(design.waves.map(Waves::verilator_flag))
         .args(["--top-module", &design.top])
         .args(&design.flags)
@@ -119,6 +132,7 @@ fn compile(
     waves: Option<Waves>,
     folder: &Path,
     source: &str,
+    flags: &[&str],
 ) -> Result<PathBuf, Error> {
     File::new("hooks.h", HOOKS).write_below(folder)?;
     File::new("shim.cpp", source).write_below(folder)?;
@@ -128,6 +142,7 @@ fn compile(
         .args(launcher.map(|_| COMPILER))
         .current_dir(folder)
         .args(COMPILER_FLAGS.split_whitespace())
+        .args(flags)
         .args(Waves::compiler_flags(waves))
         .args([
             "-I".as_ref(),
