@@ -1,6 +1,7 @@
 //! The RAM technologies: `data/technologies/<name>.yaml`.
 
 use include_dir::{Dir, include_dir};
+use olympus_ir::board::CellsPerEstimate;
 use olympus_ir::memory::{Access, RamKind, RamShape, Technology};
 use olympus_ir::{Diagnostic, Resources, Source, yaml};
 use serde::Deserialize;
@@ -11,6 +12,8 @@ static TECHNOLOGIES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/data/technologi
 #[serde(deny_unknown_fields)]
 struct TechnologyFile {
     description: String,
+    #[serde(default)]
+    cells_per_estimate: CellsPerEstimate,
     primitives: Vec<Primitive>,
 }
 
@@ -64,8 +67,7 @@ pub fn technology_names() -> Vec<&'static str> {
     names
 }
 
-/// The built-in technology called `name`.
-pub fn technology(name: &str) -> Result<Technology, Diagnostic> {
+fn read(name: &str) -> Result<TechnologyFile, Diagnostic> {
     let file_name = format!("{name}.yaml");
     let Some(text) = TECHNOLOGIES.get_file(&file_name).and_then(|file| file.contents_utf8()) else {
         let message = format!("unknown RAM technology `{name}`");
@@ -73,7 +75,17 @@ pub fn technology(name: &str) -> Result<Technology, Diagnostic> {
             Diagnostic::error("unknown-technology", message).suggest(name, technology_names())
         );
     };
-    let file: TechnologyFile = yaml::parse(&Source::new(file_name, text))?;
+    yaml::parse(&Source::new(file_name, text))
+}
+
+/// An unknown technology is refused where its RAM is wanted.
+pub(crate) fn cells_per_estimate(name: &str) -> CellsPerEstimate {
+    read(name).map(|file| file.cells_per_estimate).unwrap_or_default()
+}
+
+/// The built-in technology called `name`.
+pub fn technology(name: &str) -> Result<Technology, Diagnostic> {
+    let file = read(name)?;
     let shapes = file.primitives.iter().flat_map(Primitive::shapes).collect();
     Ok(Technology { name: name.to_owned(), description: file.description, shapes })
 }

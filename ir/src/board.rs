@@ -33,6 +33,8 @@ pub struct Board {
     pub platform: String,
     /// The name of the RAM technology, such as `xcup`.
     pub technology: String,
+    #[serde(default)]
+    pub cells_per_estimate: CellsPerEstimate,
     pub clock_mhz: f64,
     /// What the shell leaves free in each super logic region.
     pub slrs: Vec<Resources>,
@@ -47,6 +49,29 @@ pub struct Board {
     pub crossing_wires: Option<u32>,
     /// None if the units work in the host's own memory.
     pub host_link: Option<HostLink>,
+}
+
+impl Board {
+    /// What an estimate takes of this chip, in the cells that `slrs` counts.
+    pub fn cells(&self, estimate: Resources) -> Resources {
+        let scaled = |count: u64, factor: f64| (count as f64 * factor).ceil() as u64;
+        let CellsPerEstimate { lut, dsp } = self.cells_per_estimate;
+        Resources { lut: scaled(estimate.lut, lut), dsp: scaled(estimate.dsp, dsp), ..estimate }
+    }
+}
+
+/// How many of a chip's cells do the work of the six-input LUT and the DSP48 that estimates count.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct CellsPerEstimate {
+    pub lut: f64,
+    pub dsp: f64,
+}
+
+impl Default for CellsPerEstimate {
+    fn default() -> Self {
+        Self { lut: 1.0, dsp: 1.0 }
+    }
 }
 
 /// What the host can copy to and from the card's memory, in 10^9 bytes a second.

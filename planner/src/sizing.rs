@@ -27,7 +27,7 @@ fn fastest(system: &System, graph: &Graph, setting: &Setting) -> Result<Pipeline
     let mut best = fixed(graph.clone(), pipeline::designs(graph, setting.target(system))?, board)?;
     while let Some(graph) = grown(&best.graph, &best.designs, board) {
         let larger = pipeline::new(graph, best.designs.clone(), best.has_ring);
-        if !larger.cost.fits_in(&budget) {
+        if !board.cells(larger.cost).fits_in(&budget) {
             break;
         }
         best = larger;

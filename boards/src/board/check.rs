@@ -18,6 +18,8 @@ const MAX_CHANNELS: u32 = 1024;
 const MAX_MASTERS: u32 = 1024;
 const MAX_AMOUNT: u64 = 1_000_000_000;
 const GB_PER_S: RangeInclusive<f64> = 0.001..=100_000.0;
+/// The host may be at the end of a serial line.
+const LINK_GB_PER_S: RangeInclusive<f64> = 0.000_001..=100_000.0;
 const LATENCY_NS: RangeInclusive<f64> = 0.0..=100_000.0;
 
 pub fn read(source: &Arc<Source>, shells: &dyn Shells) -> Result<BoardFile, Diagnostics> {
@@ -70,6 +72,7 @@ impl Checker<'_> {
             part: self.word("part", &written.part),
             platform: self.word("platform", &written.platform),
             technology: self.word("technology", &written.technology),
+            cells_per_estimate: crate::technology::cells_per_estimate(&written.technology.value),
             clock_mhz: self.within("clock_mhz", &written.clock_mhz, 1.0..=1000.0),
             slrs: slrs.iter().map(|slr| self.resources(slr)).collect(),
             memories: memories.iter().map(|memory| self.memory(memory, slrs.len())).collect(),
@@ -79,11 +82,15 @@ impl Checker<'_> {
             crossing_wires: (written.crossing_wires.as_ref())
                 .map(|wires| self.within("crossing_wires", wires, 0..=1_000_000)),
             host_link: written.host_link.as_ref().map(|link| HostLink {
-                upload_gb_per_s: self.within("upload_gb_per_s", &link.upload_gb_per_s, GB_PER_S),
+                upload_gb_per_s: self.within(
+                    "upload_gb_per_s",
+                    &link.upload_gb_per_s,
+                    LINK_GB_PER_S,
+                ),
                 download_gb_per_s: self.within(
                     "download_gb_per_s",
                     &link.download_gb_per_s,
-                    GB_PER_S,
+                    LINK_GB_PER_S,
                 ),
             }),
         }

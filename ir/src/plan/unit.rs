@@ -48,7 +48,7 @@ impl UnitDesign {
 
     /// The unit with the shell's interconnect for its masters.
     pub fn cost_on(&self, board: &Board) -> Resources {
-        self.cost + board.cost_per_master * self.masters.len() as u64
+        board.cells(self.cost) + board.cost_per_master * self.masters.len() as u64
     }
 }
 

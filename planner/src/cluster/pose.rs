@@ -122,7 +122,7 @@ impl<'a> Load<'a> {
                 let alone =
                     split::members(pipeline, &[member], self.medium, |_| Default::default());
                 Vertex {
-                    cost: pipeline::cost(&alone, &whole.designs[member..=member]),
+                    cost: self.board.cells(pipeline::cost(&alone, &whole.designs[member..=member])),
                     group,
                     pin: pin(&node.kernel),
                 }
@@ -162,11 +162,11 @@ impl<'a> Load<'a> {
             edges,
             groups: self.units.clone(),
             end_cost: if self.medium.is_host() {
-                BUFFER_COST
+                self.board.cells(BUFFER_COST)
             } else {
                 olympus_platforms::of(self.board).link_end_cost()
             },
-            cipher_cost: olympus_ip_library::figures::vault::CIPHER,
+            cipher_cost: self.board.cells(olympus_ip_library::figures::vault::CIPHER),
         }
     }
 

@@ -12,8 +12,8 @@ use olympus_ir::board::Board;
 pub fn charged(board: Board, own: Resources) -> Board {
     let (fixed, per_master) = fabric::cost(&board.memories[0]);
     Board {
-        fixed_cost: board.fixed_cost + fixed + own,
-        cost_per_master: board.cost_per_master + per_master,
+        fixed_cost: board.fixed_cost + board.cells(fixed + own),
+        cost_per_master: board.cost_per_master + board.cells(per_master),
         ..board
     }
 }
