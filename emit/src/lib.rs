@@ -44,7 +44,8 @@ fn hardware(plan: &Plan) -> Vec<OutputFile> {
     let mut files = vec![json::file(plan), report::file(plan, None)];
     let tops = platform.components(plan, &rtl);
     files.extend(tops.iter().flat_map(|top| [ipxact::file(top), fusesoc::file(top)]));
-    files.extend(platform.scripts(plan, &rtl).into_iter().map(|file| file.under("vivado")));
+    let scripts = platform.scripts(plan, &rtl).into_iter();
+    files.extend(scripts.map(|file| file.under(platform.scripts_folder())));
     files.extend(rtl.files.into_iter().map(|file| file.under("rtl")));
     files
 }

@@ -59,7 +59,12 @@ pub trait Platform: Sync {
     /// One for each of `Plan::tops`.
     fn components(&self, plan: &Plan, rtl: &Rtl) -> Vec<Component>;
 
-    /// The `vivado/` folder: all that the vendor's tools need to make a bitstream.
+    /// The folder of the output that holds the scripts.
+    fn scripts_folder(&self) -> &'static str {
+        "vivado"
+    }
+
+    /// All that the tools need to make a bitstream.
     fn scripts(&self, plan: &Plan, rtl: &Rtl) -> Vec<OutputFile>;
 
     /// The driver's back end, for `host/backends/`.

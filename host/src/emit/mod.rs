@@ -22,7 +22,8 @@ pub fn files(plan: &Plan) -> Vec<OutputFile> {
     let backend = &plan.board.shell.backend;
     let mut files = runtime_files();
 
-    files.extend(plan.top.iter().flat_map(|_| embedded("backends/windows.")));
+    let for_tops = plan.top.iter().flat_map(|_| ["backends/windows.", "backends/pages."]);
+    files.extend(for_tops.flat_map(embedded));
     files.extend(cpp::files(&system, backend));
     files.extend(python::files(&system));
     files.extend(parts::files(&system));

@@ -4,6 +4,7 @@ pub mod bundle;
 pub mod component;
 pub mod fabric;
 mod merge;
+pub mod plain;
 
 use olympus_ir::Resources;
 use olympus_ir::board::Board;

@@ -1,7 +1,6 @@
 //! Zynq-7000 and Zynq UltraScale+, whose own processor is the host.
 
 mod scripts;
-mod top;
 
 use olympus_boards::Limits;
 use olympus_ir::board::{Board, Shell};
@@ -13,7 +12,7 @@ use olympus_netlist::Module;
 
 use crate::platform::{Platform, driver_files};
 use crate::rtl::Rtl;
-use crate::top::{charged, component};
+use crate::top::{charged, component, plain};
 
 pub struct Zynq;
 
@@ -54,15 +53,11 @@ impl Platform for Zynq {
     }
 
     fn outline(&self, plan: &Plan) -> Option<ShellTop> {
-        Some(ShellTop {
-            name: self.top_name(&plan.system.name)?,
-            buses: top::buses(plan),
-            ..ShellTop::default()
-        })
+        Some(plain::outline(plan, self.top_name(&plan.system.name)?, "hp"))
     }
 
     fn top(&self, plan: &Plan) -> Option<Module> {
-        Some(top::module(plan, plan.top.as_ref()?))
+        Some(plain::module(plan, plan.top.as_ref()?))
     }
 
     fn components(&self, plan: &Plan, rtl: &Rtl) -> Vec<Component> {

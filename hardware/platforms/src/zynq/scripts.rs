@@ -101,7 +101,7 @@ impl BlockDesign<'_> {
 
     fn ports(&self) -> Vec<Port> {
         let channels = self.plan.channels();
-        let ports = super::top::buses(self.plan).into_iter().filter_map(|interface| {
+        let ports = self.plan.top.iter().flat_map(|top| &top.buses).filter_map(|interface| {
             let BusKind::Master(index) = interface.kind else { return None };
             let hp = channels[index].index;
             let (name, clock) = if is_series_7(&self.plan.board.technology) {
@@ -109,7 +109,7 @@ impl BlockDesign<'_> {
             } else {
                 (format!("S_AXI_HP{hp}_FPD"), format!("saxihp{hp}_fpd_aclk"))
             };
-            Some(Port { master: interface.name, name, clock })
+            Some(Port { master: interface.name.clone(), name, clock })
         });
         ports.collect()
     }

@@ -7,10 +7,10 @@
 #include <sys/file.h>
 
 #include <algorithm>
-#include <map>
 #include <mutex>
 
 #include "backend.hpp"
+#include "pages.hpp"
 #include "windows.hpp"
 
 namespace olympus::detail {
@@ -29,34 +29,16 @@ class Pool {
   Pool()
       : file_("/dev/" + device_name, O_RDWR),
         mapping_(file_, read_attribute(attributes_ + "size")),
-        physical_(read_attribute(attributes_ + "phys_addr")) {}
+        physical_(read_attribute(attributes_ + "phys_addr")),
+        pages_(bytes(), "/dev/" + device_name,
+               "raise `size` in the overlay, or lower `piece_bytes`") {}
 
   std::uint64_t bytes() const { return mapping_.bytes(); }
   std::uint64_t physical(std::uint64_t offset) const { return physical_ + offset; }
   char *at(std::uint64_t offset) const { return mapping_.at(offset); }
 
-  // The first gap that is large enough.
-  std::uint64_t take(std::uint64_t wanted) {
-    const std::lock_guard<std::mutex> lock(turn_);
-    const std::uint64_t length = (wanted + page - 1) / page * page;
-    std::uint64_t start = 0;
-    for (const auto &[taken, end] : taken_) {
-      if (taken - start >= length) break;
-      start = end;
-    }
-    if (bytes() - start < length) {
-      fail(OLYMPUS_OUT_OF_MEMORY,
-           "/dev/" + device_name + " has no gap of " + std::to_string(length) +
-               " bytes; raise `size` in the overlay, or lower `piece_bytes`");
-    }
-    taken_[start] = start + length;
-    return start;
-  }
-
-  void give_back(std::uint64_t start) {
-    const std::lock_guard<std::mutex> lock(turn_);
-    taken_.erase(start);
-  }
+  std::uint64_t take(std::uint64_t wanted) { return pages_.take(wanted); }
+  void give_back(std::uint64_t start) { pages_.give_back(start); }
 
   // Flushes or invalidates whole cache lines, which never reach into another allocation.
   void synchronise(std::uint64_t offset, std::uint64_t length, Direction direction) {
@@ -69,14 +51,14 @@ class Pool {
   }
 
  private:
-  static constexpr std::uint64_t page = 4096, line = 64;
+  static constexpr std::uint64_t line = 64;
 
   const std::string attributes_ = "/sys/class/u-dma-buf/" + device_name + "/";
   DeviceFile file_;
   Mapping mapping_;
   std::uint64_t physical_;
+  Pages pages_;
   std::mutex turn_;
-  std::map<std::uint64_t, std::uint64_t> taken_;  // the end of each allocation, by its start
 };
 
 class PooledMemory : public Memory {

@@ -1,11 +1,11 @@
-//! The top module for a Zynq: one control port, one interrupt and a master for each HP port in use.
+//! The top module for a shell that takes plain AXI: one control port, one interrupt, and masters.
 
 use olympus_ir::plan::shell::ShellTop;
 use olympus_ir::plan::{BusInterface, Plan};
 use olympus_netlist::{Expr, Module};
 
-use crate::top::bundle::Bundle;
-use crate::top::fabric::{self, Edge};
+use super::bundle::Bundle;
+use super::fabric::{self, Edge};
 
 pub fn module(plan: &Plan, top: &ShellTop) -> Module {
     let purpose = "The interrupt is high while that of any watched unit is.";
@@ -24,11 +24,16 @@ pub fn module(plan: &Plan, top: &ShellTop) -> Module {
     module
 }
 
-/// The ports of a Zynq top, with a master for each HP port in use.
-pub fn buses(plan: &Plan) -> Vec<BusInterface> {
+/// Its outside. Each channel in use has a master, called `m_axi_<port><channel>`.
+pub fn outline(plan: &Plan, name: String, port: &str) -> ShellTop {
+    ShellTop { name, buses: buses(plan, port), ..ShellTop::default() }
+}
+
+fn buses(plan: &Plan, port: &str) -> Vec<BusInterface> {
     let bits = plan.board.memories[0].port_bits[0];
     let masters = plan.channels().into_iter().enumerate().map(|(index, channel)| {
-        let mut master = BusInterface::master(&format!("m_axi_hp{}", channel.index), index, bits);
+        let mut master =
+            BusInterface::master(&format!("m_axi_{port}{}", channel.index), index, bits);
         for signal in &mut master.signals {
             match signal.logical.as_str() {
                 "ARADDR" | "AWADDR" => signal.width = plan.board.shell.address_bits.get(),
