@@ -4,6 +4,7 @@
 
 mod alveo;
 mod cloudfpga;
+mod litex;
 mod oc_accel;
 mod platform;
 mod rtl;
@@ -19,7 +20,7 @@ pub use self::platform::Platform;
 pub use self::rtl::Rtl;
 
 pub const ALL: &[&dyn Platform] =
-    &[&alveo::Alveo, &zynq::Zynq, &oc_accel::OcAccel, &cloudfpga::CloudFpga];
+    &[&alveo::Alveo, &zynq::Zynq, &oc_accel::OcAccel, &cloudfpga::CloudFpga, &litex::Litex];
 
 /// The platform of a board that [`board`] gave.
 pub fn of(board: &Board) -> &'static dyn Platform {

@@ -1,0 +1,3 @@
+# A serial line needs no library.
+CARD := uart
+CARD_FOUND := yes
