@@ -11,7 +11,7 @@ slrs:
 host_link: {upload_gb_per_s: 0.0001, download_gb_per_s: 0.0001}
 max_masters: 16
 cost_per_master: {}
-fixed_cost: {lut: 3000, ff: 1500, bram18: 1}
+fixed_cost: {lut: 3100, ff: 1300, bram18: 1}
 memories:
   - name: SDRAM
     channels: 1

@@ -1,8 +1,9 @@
 description: Lattice ECP5
 
 # Estimates count LUTs of six inputs and multipliers of 27 x 18 bits. These have four, and 18 x 18.
-# The factor for LUTs is fitted to nextpnr, and that for multipliers is the worst case.
-cells_per_estimate: {lut: 2.0, dsp: 2.0}
+# The factor for LUTs is fitted to whole systems. A multiplier takes from one to two, and the worst
+# case just fills the chip when the estimate is at its default ceiling of 80 %.
+cells_per_estimate: {lut: 1.6, dsp: 1.6}
 
 # Shapes are [rows, bits]. Their `lut` is an estimate too, so the factor above applies to it.
 primitives:
@@ -11,23 +12,23 @@ primitives:
   - primitive: DP16KD
     kind: bram
     style: block
-    cost: {bram18: 1}
+    cost: {bram18: 1, lut: 20, ff: 20}
     byte: 9
     true_dual_port_reads_old_data: false
     simple_dual_port: []
     true_dual_port: [[1024, 18], [2048, 9], [4096, 4], [8192, 2], [16384, 1]]
 
   # The widest shape is the mode that Lattice calls PDPW16KD.
-  - {primitive: DP16KD, kind: bram, style: block, cost: {bram18: 1, lut: 28, ff: 84}, byte: 9, simple_dual_port: [[512, 36]]}
+  - {primitive: DP16KD, kind: bram, style: block, cost: {bram18: 1, lut: 40, ff: 84}, byte: 9, simple_dual_port: [[512, 36]]}
   - primitive: DP16KD
     kind: bram
     style: block
-    cost: {bram18: 1, lut: 18, ff: 50}
+    cost: {bram18: 1, lut: 25, ff: 40}
     byte: 9
     simple_dual_port: [[1024, 18], [2048, 9], [4096, 4], [8192, 2], [16384, 1]]
 
   # A cell takes the room of six LUT4. Deeper memories are several, with multiplexers behind them.
-  - {primitive: TRELLIS_DPR16X4, kind: lutram, style: distributed, cost: {lut: 3}, simple_dual_port: [[16, 4]]}
-  - {primitive: TRELLIS_DPR16X4, kind: lutram, style: distributed, cost: {lut: 8}, simple_dual_port: [[32, 4]]}
-  - {primitive: TRELLIS_DPR16X4, kind: lutram, style: distributed, cost: {lut: 17}, simple_dual_port: [[64, 4]]}
-  - {primitive: TRELLIS_DPR16X4, kind: lutram, style: distributed, cost: {lut: 34}, simple_dual_port: [[128, 4]]}
+  - {primitive: TRELLIS_DPR16X4, kind: lutram, style: distributed, cost: {lut: 4}, simple_dual_port: [[16, 4]]}
+  - {primitive: TRELLIS_DPR16X4, kind: lutram, style: distributed, cost: {lut: 10}, simple_dual_port: [[32, 4]]}
+  - {primitive: TRELLIS_DPR16X4, kind: lutram, style: distributed, cost: {lut: 26}, simple_dual_port: [[64, 4]]}
+  - {primitive: TRELLIS_DPR16X4, kind: lutram, style: distributed, cost: {lut: 46}, simple_dual_port: [[128, 4]]}

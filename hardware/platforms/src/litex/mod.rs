@@ -51,7 +51,8 @@ impl Platform for Litex {
         let (least, most) = CLOCKS_MHZ.into_inner();
         Err(Diagnostic::error("fixed-clock", format!("the LiteX SoC cannot run at {asked} MHz"))
             .help(format!(
-                "its SDRAM and serial line share the units' clock, and need {least} to {most} MHz"
+                "its SDRAM and serial line share the units' clock, and need {least} to {most} MHz; \
+                 give `--clock-mhz`, or a `clock_mhz` for this board under `boards:`"
             )))
     }
 

@@ -75,7 +75,7 @@ pub struct Settings {
     )]
     pub init_file: Option<PathBuf>,
 
-    /// The device family: xcup, xcu, xc7 or stratixv [default: xcup]
+    /// The device family: xcup, xcu, xc7, ecp5 or stratixv [default: xcup]
     #[arg(long, help_heading = "Memories")]
     pub tech: Option<String>,
     /// The kinds of RAM to choose among by cost [default: all]

@@ -17,7 +17,7 @@
 
 namespace {
 
-constexpr int cycles_per_bit = 8, cycles_per_byte = 10 * cycles_per_bit;
+constexpr int cycles_per_bit = 4, cycles_per_byte = 10 * cycles_per_bit;
 
 void require(bool succeeded, const char *what) {
   if (succeeded) return;

@@ -44,7 +44,7 @@ KEPT_BYTES = slice(24, 28)
 # The line has no flow control, so the longest command must fit here while the memory is busy.
 QUEUE_BYTES = 2048
 # simulation.cpp has the same figure.
-SIMULATED_CYCLES_PER_BIT = 8
+SIMULATED_CYCLES_PER_BIT = 4
 
 ADDRESS_SIGNALS = "valid ready id addr len size burst lock cache prot qos region"
 MASTER_SIGNALS = {
@@ -65,7 +65,8 @@ CONTROL_SIGNALS = {
 
 def on_board(part: str, hertz: int) -> Any:
     """The clocks, the pins and the SDRAM of LiteX's own target."""
-    return BaseSoC(part, sys_clk_freq=hertz, l2_size=0, with_led_chaser=False, **BARE)
+    plain = {"l2_size": 0, "with_led_chaser": False, "ident_version": False}
+    return BaseSoC(part, sys_clk_freq=hertz, **plain, **BARE)
 
 
 def in_simulation(hertz: int) -> Any:
@@ -85,7 +86,8 @@ def require_start_of_sdram(soc: Any) -> None:
     """Ends the simulation if a row opens before the mode is set, which the model would allow."""
     pins = soc.sdrphy.dfi.phases[0]
     command = Cat(pins.we_n, pins.cas_n, pins.ras_n, pins.cs_n)
-    set_mode, activate, has_mode = command == 0b0000, command == 0b0011, Signal()
+    set_mode, activate = command == 0b0000, command == 0b0011
+    has_mode = Signal(name="has_mode")
     soc.sync += [
         If(set_mode, has_mode.eq(pins.address == CAS_LATENCY << 4)),
         If(activate & ~has_mode, Display("the SDRAM is used before its mode is set"), Finish()),
@@ -130,19 +132,16 @@ def add_top(soc: Any, top: str, control_address_bits: int, memory_bits: int) -> 
     pins |= pins_of("m_axi_sdram0", memory, MASTER_SIGNALS, is_master=True)
     for address in ("i_s_axi_control_AWADDR", "i_s_axi_control_ARADDR"):
         pins[address] = pins[address][:control_address_bits]
-    soc.specials += Instance(
-        top, i_ap_clk=ClockSignal(), i_ap_rst_n=~ResetSignal(), o_interrupt=Signal(), **pins
-    )
+    pins["o_interrupt"] = Signal(name="unused_interrupt")
+    soc.specials += Instance(top, i_ap_clk=ClockSignal(), i_ap_rst_n=~ResetSignal(), **pins)
 
 
 def finish(soc: Any) -> None:
-    """Fixes what the driver takes for granted."""
+    """Completes the SoC, and checks what the driver takes for granted."""
     soc.finalize()
-    found = (soc.csr.locs, soc.bus.regions["main_ram"].origin, soc.sdrphy.settings.cl)
-    if any(soc.csr.locs[name] != page for name, page in CSR_PAGES.items()) or found[1:] != (
-        SDRAM_BASE,
-        CAS_LATENCY,
-    ):
+    pages = {name: soc.csr.locs[name] for name in CSR_PAGES}
+    found = (pages, soc.bus.regions["main_ram"].origin, soc.sdrphy.settings.cl)
+    if found != (CSR_PAGES, SDRAM_BASE, CAS_LATENCY):
         sys.exit(f"error: this SoC does not suit the driver: {found}")
 
 
@@ -159,7 +158,7 @@ def main() -> None:
     hertz, is_real = round(arguments.mhz * 1e6), arguments.target == "board"
 
     logging.disable(logging.INFO)
-    SoCCore.csr_map = CSR_PAGES
+    SoCCore.csr_map = dict(CSR_PAGES)
     soc = on_board(arguments.part, hertz) if is_real else in_simulation(hertz)
     add_bridge(soc, BAUD if is_real else hertz / SIMULATED_CYCLES_PER_BIT)
     add_top(soc, arguments.top, arguments.control_address_bits, arguments.memory_bits)
