@@ -1,6 +1,7 @@
 //! The programs that tests run.
 
 use std::env;
+use std::path::Path;
 use std::process::Command;
 
 /// A program on `PATH`, such as `verilator`, `xmllint` or `python3`.
@@ -30,6 +31,15 @@ pub fn olympus() -> Command {
     let test = env::current_exe().expect("the path of this test");
     let profile = test.ancestors().nth(2).expect("a test in <profile>/deps");
     Command::new(profile.join("olympus"))
+}
+
+/// `make` in the `litex/` of this output folder, with the packages that `scripts/install` has fetched.
+#[track_caller]
+pub fn litex_make(output: &Path) -> Command {
+    let tools = env::var("OLYMPUS_TOOLS").expect("run scripts/install, then `. scripts/env`");
+    let mut make = tool("make");
+    make.current_dir(output.join("litex")).arg(format!("VENV={tools}/litex"));
+    make
 }
 
 /// The path of the official schema of IP-XACT 2009.

@@ -23,6 +23,7 @@ mod rust_hdl;
 mod scan;
 mod spark;
 mod tops;
+mod ulx3s;
 
 use std::process::ExitCode;
 
@@ -44,6 +45,7 @@ const SUITES: &[Suite] = &[
     Suite { name: "examples", run: examples::run },
     Suite { name: "boards", run: boards::run },
     Suite { name: "tops", run: tops::run },
+    Suite { name: "ulx3s", run: ulx3s::run },
     Suite { name: "dma", run: dma::run },
     Suite { name: "area", run: area::run },
     Suite { name: "isolation", run: isolation::run },
