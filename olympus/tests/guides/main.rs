@@ -36,6 +36,7 @@ guides![
     test_data,
     tuning,
     tutorial,
+    ulx3s,
     use_library,
     vendor_flow,
     vitis_kernel,
