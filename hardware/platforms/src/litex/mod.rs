@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 
 use olympus_boards::Limits;
 use olympus_ir::board::{Board, Shell};
-use olympus_ir::component::Component;
+use olympus_ir::component::{Component, is_vhdl};
 use olympus_ir::plan::Plan;
 use olympus_ir::plan::shell::ShellTop;
 use olympus_ir::{Bits, Bytes, Diagnostic, OutputFile, Resources};
@@ -65,7 +65,7 @@ impl Platform for Litex {
     }
 
     fn refusals(&self, plan: &Plan) -> Vec<Diagnostic> {
-        unknown_board(&plan.board).into_iter().chain(vendor_ip(plan)).collect()
+        unknown_board(&plan.board).into_iter().chain(beyond_yosys(plan)).collect()
     }
 
     fn warnings(&self, plan: &Plan) -> Vec<Diagnostic> {
@@ -120,13 +120,17 @@ fn unknown_board(board: &Board) -> Option<Diagnostic> {
     Some(Diagnostic::error("bad-board", message).help(help))
 }
 
-/// Only Vivado can make the floating-point operators that HLS cores leave to it.
-fn vendor_ip(plan: &Plan) -> impl Iterator<Item = Diagnostic> {
+/// Only Vivado reads VHDL, and makes the floating-point operators that HLS cores leave to it.
+fn beyond_yosys(plan: &Plan) -> impl Iterator<Item = Diagnostic> {
     let cores = plan.system.kernels.iter().flat_map(|kernel| kernel.cores());
-    cores.filter(|spec| !spec.core.vendor_ip.is_empty()).map(|spec| {
-        let message = format!("`{}` uses AMD's IP, which Yosys cannot build", spec.name);
-        Diagnostic::error("vendor-ip", message)
-            .at(&spec.span, "")
-            .help("give the core operators in plain Verilog, or build for a board of AMD's")
+    cores.filter_map(|spec| {
+        let what = match &spec.core {
+            core if !core.vendor_ip.is_empty() => "AMD's IP",
+            core if is_vhdl(core) => "VHDL",
+            _ => return None,
+        };
+        let message = format!("`{}` uses {what}, which Yosys cannot build", spec.name);
+        let help = "give the whole core in plain Verilog, or build for a board of AMD's";
+        Some(Diagnostic::error("needs-vivado", message).at(&spec.span, "").help(help))
     })
 }
