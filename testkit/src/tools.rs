@@ -33,12 +33,12 @@ pub fn olympus() -> Command {
     Command::new(profile.join("olympus"))
 }
 
-/// `make` in the `litex/` of this output folder, with the packages that `scripts/install` has fetched.
+/// `make` in an output's `litex/` folder, with the packages that `scripts/install` has fetched.
 #[track_caller]
-pub fn litex_make(output: &Path) -> Command {
+pub fn litex_make(folder: &Path) -> Command {
     let tools = env::var("OLYMPUS_TOOLS").expect("run scripts/install, then `. scripts/env`");
     let mut make = tool("make");
-    make.current_dir(output.join("litex")).arg(format!("VENV={tools}/litex"));
+    make.current_dir(folder).arg(format!("VENV={tools}/litex"));
     make
 }
 

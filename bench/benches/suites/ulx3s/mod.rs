@@ -39,7 +39,7 @@ fn measure(report: &mut Report, example: &str) -> Result<(), String> {
     };
     passed(scratch.olympus(&["sim", &system, "--board=ulx3s", "-o=out"]))?;
     for target in ["bitstream", "check"] {
-        passed(olympus_testkit::run(litex_make(&scratch.path("out")).arg(target)))?;
+        passed(olympus_testkit::run(litex_make(&scratch.path("out/litex")).arg(target)))?;
     }
 
     let json = |path| serde_json::from_str::<Value>(&scratch.read(path)).expect("JSON");
