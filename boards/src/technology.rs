@@ -6,6 +6,8 @@ use olympus_ir::memory::{Access, RamKind, RamShape, Technology};
 use olympus_ir::{Diagnostic, Resources, Source, yaml};
 use serde::Deserialize;
 
+use crate::delays::Delays;
+
 static TECHNOLOGIES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/data/technologies");
 
 #[derive(Deserialize)]
@@ -15,6 +17,7 @@ struct TechnologyFile {
     #[serde(default)]
     cells_per_estimate: CellsPerEstimate,
     primitives: Vec<Primitive>,
+    delays: Option<Delays>,
 }
 
 #[derive(Deserialize)]
@@ -88,4 +91,9 @@ pub fn technology(name: &str) -> Result<Technology, Diagnostic> {
     let file = read(name)?;
     let shapes = file.primitives.iter().flat_map(Primitive::shapes).collect();
     Ok(Technology { name: name.to_owned(), description: file.description, shapes })
+}
+
+/// The delay model of the built-in technology called `name`, if it has one.
+pub fn delays(name: &str) -> Option<Delays> {
+    read(name).ok()?.delays
 }

@@ -18,11 +18,14 @@ pub fn plan(plan: &Plan) -> Value {
         json!({"used": plan.used_in(slr), "ceiling": ceiling, "available": available})
     });
     let kernels = plan.kernels().map(|(kernel, of_kernel)| self::kernel(plan, kernel, of_kernel));
+    let limit = plan.clock_limit();
     let mut json = json!({
         "format": FORMAT,
         "system": plan.system.name,
         "board": plan.board.name,
         "clock_mhz": clock(plan.clock_mhz),
+        "estimated_max_mhz": limit.as_ref().map(|limit| limit.mhz),
+        "clock_limited_by": limit.map(|limit| limit.path),
         "sharing": plan.sharing,
         "plan_id": format!("{:08x}", plan.id),
         "optimal": plan.is_optimal(),

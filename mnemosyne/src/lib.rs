@@ -6,6 +6,7 @@ mod assemble;
 mod bound;
 mod catalogue;
 mod check;
+mod fan_in;
 mod layout;
 mod map;
 mod netlist;
@@ -17,6 +18,7 @@ mod solve;
 mod validate;
 
 pub use check::{MAX_ARRAYS, MAX_BLOCKS, MAX_HEIGHT, MAX_PORT_BITS, MAX_PORTS};
+pub use fan_in::{FanIn, fan_ins};
 pub use map::{bank_map, block_names};
 pub use netlist::netlist;
 use olympus_ir::Diagnostics;

@@ -91,6 +91,7 @@ impl Plan {
         let cores = inner.system.kernels.iter().flat_map(olympus_ir::plan::SizedKernel::cores);
         let mut warnings = olympus_read::report_warnings(cores, &inner.board, inner.clock_mhz);
         warnings.0.extend(olympus_platforms::warnings(&inner));
+        warnings.0.extend(olympus_planner::clock_warning(&inner));
         Self { inner, warnings }
     }
 

@@ -2,6 +2,7 @@
 
 mod assemble;
 mod capacity;
+mod clock;
 mod cluster;
 mod demand;
 mod id;
@@ -19,6 +20,7 @@ use olympus_ir::plan::{Plan, SizedKernel};
 use olympus_ir::system::System;
 use olympus_ir::{Diagnostic, Diagnostics};
 
+pub use self::clock::clock_warning;
 pub use self::id::{claim_id, identify};
 use self::search::Search;
 pub use self::setting::Options;
@@ -27,15 +29,21 @@ use self::setting::Setting;
 /// The smallest plan found that meets the system's targets, or without any, the fastest.
 pub fn plan(system: &System, board: &Board, options: Options) -> Result<Plan, Diagnostics> {
     let setting = Setting::new(system, board, options)?;
-    placing::on_chip_or_direct(system, |system| match &system.cluster {
-        None => one_fpga(&sizing::kernels(system, &setting)?, &setting),
-        Some(request) => {
-            let division = cluster::divide(system, request, &setting)?;
-            let nodes = division.shares.iter().map(|share| one_fpga(&share.system, &share.setting));
-            let nodes = nodes.collect::<Result<_, _>>()?;
-            Ok(cluster::join(division, nodes))
-        }
-    })
+    let plan = placing::on_chip_or_direct(system, |system| {
+        clock::best_in_time(&system.goal, &setting, |setting| all_fpgas(system, setting))
+    })?;
+    clock::check(&plan)?;
+    Ok(plan)
+}
+
+fn all_fpgas(system: &System, setting: &Setting) -> Result<Plan, Diagnostics> {
+    let Some(request) = &system.cluster else {
+        return one_fpga(&sizing::kernels(system, setting)?, setting);
+    };
+    let division = cluster::divide(system, request, setting)?;
+    let nodes = division.shares.iter().map(|share| one_fpga(&share.system, &share.setting));
+    let nodes = nodes.collect::<Result<_, _>>()?;
+    Ok(cluster::join(division, nodes))
 }
 
 /// Pipelines are sized before this, since their cost and pace decide what units they need.
@@ -54,7 +62,15 @@ pub fn front(system: &System, board: &Board, options: Options) -> Result<Vec<Pla
         return Err(error.at(&request.span, "").help("`olympus build` plans it").into());
     }
     let setting = Setting::new(system, board, options)?;
-    placing::on_chip_or_direct(system, |system| {
-        Search::new(&sizing::kernels(system, &setting)?, &setting)?.front()
-    })
+    let mut plans = placing::on_chip_or_direct(system, |system| {
+        clock::widening(&system.goal, &setting, |setting| {
+            Search::new(&sizing::kernels(system, setting)?, setting)?.front()
+        })
+    })?;
+    let refusal = clock::check(&plans[0]);
+    plans.retain(|plan| clock::check(plan).is_ok());
+    match refusal {
+        Err(refusal) if plans.is_empty() => Err(refusal.into()),
+        _ => Ok(plans),
+    }
 }

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use super::demand::Demands;
 use super::setting::Setting;
 use super::solver::{self, Problem, Solution};
-use super::{assemble, capacity, id, pose, refusal};
+use super::{assemble, capacity, clock, id, pose, refusal};
 
 /// How often to solve at most, as rehearsals find designs slower.
 const QUICK_ROUNDS: u32 = 16;
@@ -180,6 +180,7 @@ impl<'a> Search<'a> {
             system: self.system.clone(),
             board: self.setting.board.clone(),
             clock_mhz: self.setting.clock_mhz,
+            slowest_path: None,
             sharing: self.setting.sharing,
             id: 0,
             // No system is faster than the link, whatever its size.
@@ -188,7 +189,8 @@ impl<'a> Search<'a> {
             top: None,
             scope: Default::default(),
         };
-        let mut plan = Plan { top: platform.outline(&plan), ..plan };
+        let mut plan =
+            Plan { top: platform.outline(&plan), slowest_path: clock::slowest_path(&plan), ..plan };
         id::identify(&mut plan);
         plan
     }

@@ -19,6 +19,8 @@ pub struct Setting {
     /// With the logic of the shell's top module among its costs.
     pub board: Board,
     pub clock_mhz: f64,
+    /// As in `Target`.
+    pub wanted_mhz: Vec<f64>,
     pub sharing: bool,
 }
 
@@ -27,16 +29,18 @@ impl Setting {
         let asked = options.clock_mhz.or(system.clock_mhz).unwrap_or(board.clock_mhz);
         let platform = olympus_platforms::of(board);
         let clock_mhz = platform.clock_mhz(asked, options.clock_mhz.is_some())?;
-        Ok(Self { board: platform.charged(board.clone()), clock_mhz, sharing: options.sharing })
+        let board = platform.charged(board.clone());
+        Ok(Self { board, clock_mhz, wanted_mhz: Vec::new(), sharing: options.sharing })
     }
 
     pub fn target<'a, K>(&'a self, system: &'a System<K>) -> Target<'a> {
-        let Self { board, clock_mhz, sharing } = self;
+        let Self { board, clock_mhz, wanted_mhz, sharing } = self;
         Target {
             system: &system.name,
             goal: &system.goal,
             board,
             clock_mhz: *clock_mhz,
+            wanted_mhz,
             sharing: *sharing,
         }
     }

@@ -32,3 +32,15 @@ primitives:
   - {primitive: TRELLIS_DPR16X4, kind: lutram, style: distributed, cost: {lut: 10}, simple_dual_port: [[32, 4]]}
   - {primitive: TRELLIS_DPR16X4, kind: lutram, style: distributed, cost: {lut: 26}, simple_dual_port: [[64, 4]]}
   - {primitive: TRELLIS_DPR16X4, kind: lutram, style: distributed, cost: {lut: 46}, simple_dual_port: [[128, 4]]}
+
+# In ns, for speed grade 8. Fitted to nextpnr 0.11; `scripts/bench clock` checks them.
+delays:
+  grades: {"6": 1.36, "7": 1.17, "8": 1}
+  rams:
+    bram: {out: 4.75, setup: 0.3}  # 4.26 in the block, and a gate that synthesis adds to it
+    lutram: {out: 0.4, setup: 1.0}  # the read comes before a flip-flop
+  register: 0.4
+  ends: 0.8
+  doubling: 0.47
+  spread: 0.19
+  control: 6.1

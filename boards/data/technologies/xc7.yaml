@@ -24,3 +24,18 @@ primitives:
   - {primitive: RAM64M, kind: lutram, style: distributed, cost: {lut: 4}, simple_dual_port: [[64, 3]]}
   - {primitive: RAM64M, kind: lutram, style: distributed, cost: {lut: 11}, simple_dual_port: [[128, 3]]}
   - {primitive: RAM64M, kind: lutram, style: distributed, cost: {lut: 19}, simple_dual_port: [[256, 3]]}
+
+# Estimates in ns, for the fabric of Artix-7 and the small Zynqs at speed grade -1. None has been
+# compared with Vivado. Kintex and Virtex parts are faster.
+delays:
+  grades: {"1": 1, "2": 0.87, "3": 0.75}  # -2 by TRCKO_DO in DS181, 2.13 ns; -3 is unverified
+  # The cells' delays are those of Yosys 0.69, techlibs/xilinx/cells_sim.v.
+  rams:
+    bram: {out: 2.45, setup: 0.57}
+    lutram: {out: 0.3, setup: 1.15}  # the read comes before a flip-flop
+  register: 0.3
+  # Unverified. They take a LUT with its wire as 1 ns, and the control logic as seven of those.
+  ends: 1.2
+  doubling: 0.5
+  spread: 0.1
+  control: 7.3

@@ -24,3 +24,16 @@ primitives:
   - {primitive: RAM64M8, kind: lutram, style: distributed, cost: {lut: 8}, simple_dual_port: [[64, 7]]}
   - {primitive: RAM64M8, kind: lutram, style: distributed, cost: {lut: 23}, simple_dual_port: [[128, 7]]}
   - {primitive: RAM64M8, kind: lutram, style: distributed, cost: {lut: 39}, simple_dual_port: [[256, 7]]}
+
+# Estimates in ns, for speed grade -2. None has been compared with Vivado, and all are unverified:
+# they are those of `xcup` times 1.3, for the older process.
+delays:
+  grades: {"1": 1.15, "2": 1, "3": 0.89}
+  rams:
+    bram: {out: 1.33, setup: 0.46}
+    lutram: {out: 0.13, setup: 0.78}
+  register: 0.13
+  ends: 0.78
+  doubling: 0.26
+  spread: 0.052
+  control: 3.8

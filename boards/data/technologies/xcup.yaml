@@ -34,3 +34,20 @@ primitives:
   - {primitive: RAM64M8, kind: lutram, style: distributed, cost: {lut: 8}, simple_dual_port: [[64, 7]]}
   - {primitive: RAM64M8, kind: lutram, style: distributed, cost: {lut: 23}, simple_dual_port: [[128, 7]]}
   - {primitive: RAM64M8, kind: lutram, style: distributed, cost: {lut: 39}, simple_dual_port: [[256, 7]]}
+
+# Estimates in ns, for speed grade -2 at 0.85 V. None has been compared with Vivado.
+delays:
+  grades: {"1": 1.09, "2": 1, "3": 0.89}  # the ratios of TRCKO_DO in DS925
+  rams:
+    # `out` is TRCKO_DO in DS922, DS923 and DS925, as others quote them. `setup` is unverified.
+    bram: {out: 1.02, setup: 0.35}
+    # Unverified. The data sheets give no delays, so `out` is the period of FMAX_NOPIPELINE, 500 MHz.
+    uram: {out: 2.0, setup: 0.5}
+    # Unverified. The read comes before a flip-flop, so it is part of `setup`.
+    lutram: {out: 0.1, setup: 0.6}
+  # Unverified. They take a LUT with its wire as 0.4 ns, and the control logic as seven of those.
+  register: 0.1
+  ends: 0.6
+  doubling: 0.2
+  spread: 0.04
+  control: 2.9

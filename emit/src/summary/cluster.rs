@@ -4,7 +4,7 @@ use olympus_ir::plan::Plan;
 use olympus_ir::plan::cluster::Cluster;
 use olympus_ir::text::{counted, table};
 
-use super::{protection_line, shares, throughput_line};
+use super::{highest_clock, protection_line, shares, throughput_line};
 use crate::cluster::kernel_names;
 
 pub fn summary(plan: &Plan, cluster: &Cluster) -> String {
@@ -41,6 +41,7 @@ pub fn summary(plan: &Plan, cluster: &Cluster) -> String {
     if !rows.is_empty() {
         text += &format!("\nLinks\n{}", table("  ", &rows));
     }
+    text += &highest_clock(plan);
     let also = if plan.cards().is_some() { "the clock is met" } else { "no datagram is lost" };
     text + &format!("\nThe estimates assume that the data is on the nodes and that {also}.\n")
 }

@@ -5,7 +5,7 @@ mod cluster;
 mod lengths;
 
 use olympus_ir::plan::totals::{self, MemoryTotals};
-use olympus_ir::plan::{KernelPlan, Plan, SizedKernel, UnitDesign};
+use olympus_ir::plan::{ClockLimit, KernelPlan, Plan, SizedKernel, UnitDesign};
 use olympus_ir::system::Protection;
 use olympus_ir::text::{counted, grouped, rate, table};
 use olympus_ir::{Resource, Resources};
@@ -21,6 +21,7 @@ pub fn summary(plan: &Plan) -> String {
     }
     text += &format!("\nEstimated use, and its share of each SLR\n{}", use_table(plan));
     text += &traffic(plan);
+    text += &highest_clock(plan);
     let (better, does) =
         if plan.meets_target() { ("smaller", "meets the target") } else { ("faster", "fits") };
     text += &if plan.is_optimal() {
@@ -148,4 +149,10 @@ fn traffic(plan: &Plan) -> String {
         parts.push(format!("{used:.1} of {:.1} GB/s of {}", memory.total_gb_per_s, memory.name));
     }
     format!("  {}\n", parts.join(", "))
+}
+
+fn highest_clock(plan: &Plan) -> String {
+    plan.clock_limit().map_or_else(String::new, |ClockLimit { mhz, path }| {
+        format!("\nHighest clock: {mhz} MHz (estimate)\n  set by {path}\n")
+    })
 }

@@ -2,7 +2,7 @@
 
 use olympus_ir::Resources;
 use olympus_ir::memory::RamKind;
-use olympus_ir::system::{Goal, Pinned};
+use olympus_ir::system::{ClockRule, Goal, Pinned};
 use olympus_ir::yaml::Spanned;
 use olympus_schema::limits::Limit;
 use olympus_schema::{
@@ -11,6 +11,8 @@ use olympus_schema::{
 use serde::Deserialize;
 
 const MUX_LEVELS: Limit<u64> = Limit { key: "max_mux_levels", range: 1..=16 };
+const CLOCK_RULES: [(&str, ClockRule); 3] =
+    [("prefer", ClockRule::Prefer), ("enforce", ClockRule::Enforce), ("ignore", ClockRule::Ignore)];
 const RAMS: [(&str, RamKind); 3] =
     [("bram", RamKind::Block), ("uram", RamKind::Ultra), ("lutram", RamKind::Lut)];
 
@@ -64,6 +66,7 @@ macro_rules! with_settings {
 
 with_settings! {
     clock_mhz: Text,
+    clock_estimate: Text,
     target: Text,
     data: Text,
     max_mux_levels: Text,
@@ -76,7 +79,10 @@ impl SystemFile {
         let is_streamed = |text: &&Text| {
             cx.choice(text, &[("resident", false), ("streamed", true)]) == Some(true)
         };
+        let rule = self.clock_estimate.as_ref().and_then(|text| cx.choice(text, &CLOCK_RULES));
         Goal {
+            clock: self.clock_mhz.as_ref().map(|text| cx.span(text)),
+            clock_estimate: rule.unwrap_or_default(),
             target: cx.rate(&self.target),
             streamed: self.data.as_ref().filter(is_streamed).map(|text| cx.span(text)),
             max_mux_levels: cx.count(&self.max_mux_levels, &MUX_LEVELS),

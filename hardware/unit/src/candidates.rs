@@ -3,9 +3,11 @@
 //! A candidate is a choice of DMA lanes, of memory plan, of bus, and of k and m. Only the lanes
 //! change what the memory allocator is asked, so it runs a few times and the rest is arithmetic.
 //! Among candidates with equal k and m, one that is no faster and no smaller than another is dropped.
+//! So is one that misses the clock, unless all do.
 
 use crate::direct;
 use crate::holder::Holder;
+use crate::in_time::in_time;
 use crate::overlap;
 use crate::size::Size;
 use olympus_ir::plan::{SizedKernel, Timing, UnitDesign};
@@ -92,9 +94,10 @@ fn without_sets(
 fn unbeaten(
     work: Workload,
     sizes: &[Size],
-    Target { system, board, clock_mhz, .. }: Target,
+    target: Target,
     pairs_for: impl Fn(&[u32]) -> Result<Vec<MemoryPair>, Diagnostics> + Sync,
 ) -> Result<Vec<UnitDesign>, Diagnostics> {
+    let Target { system, board, clock_mhz, .. } = target;
     let (flows, chooser) = (flow::flows(work.kernel), Chooser::new(work, board, clock_mhz));
     let choices = chooser.lane_choices().into_par_iter().map(|lanes| {
         let mut dmas = chooser.variants(&lanes);
@@ -102,8 +105,9 @@ fn unbeaten(
         pairs_for(&lanes).map(|pairs| (dmas, pairs))
     });
     // In two steps, so that the error is always the first.
-    let choices = choices.collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>, _>>()?;
-    if choices.iter().all(|(dmas, _)| dmas.is_empty()) {
+    let mut choices = choices.collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>, _>>()?;
+    choices.retain(|(dmas, _)| !dmas.is_empty());
+    if choices.is_empty() {
         let transfers = chooser.widest_spread(&chooser.lane_choices()[0]);
         return Err(footprint::too_large(work, &transfers, board).into());
     }
@@ -111,6 +115,12 @@ fn unbeaten(
     let keeps_wider = work.kernel.overlap.is_some();
     let cache_lines = work.direct.map_or(0, |spec| direct::cache_lines(spec, board));
     let mut fronts: Vec<Vec<Candidate<'_>>> = sizes.iter().map(|_| Vec::new()).collect();
+    let all_pairs: Vec<_> = choices.iter().flat_map(|(_, pairs)| pairs).collect();
+    let mut verdicts = in_time(&all_pairs, sizes, target).into_iter();
+    let choices = choices
+        .iter()
+        .map(|(dmas, pairs)| (dmas, pairs.iter().zip(verdicts.by_ref()).collect::<Vec<_>>()));
+    let choices: Vec<_> = choices.collect();
     for (dma, pairs) in
         choices.iter().flat_map(|(dmas, pairs)| dmas.iter().map(move |d| (d, pairs)))
     {
@@ -119,9 +129,9 @@ fn unbeaten(
         let stages = Stages::new(work, &movers, speed);
         let routes = work.direct.map(|spec| direct::routes(spec, &dma.transfers, cache_lines));
         let data_path = cost::data_path(work, &movers, &routes.unwrap_or_default(), &dma.masters);
-        for (&size, front) in sizes.iter().zip(&mut fronts) {
+        for (place, (&size, front)) in sizes.iter().zip(&mut fronts).enumerate() {
             let timing = stages.timing(size);
-            for memories in pairs {
+            for &(memories, _) in pairs.iter().filter(|(_, is_in_time)| is_in_time[place]) {
                 let cost = data_path + cost::replicated(&movers, memories, size);
                 let candidate = Candidate { dma, memories, cost, timing };
                 if !front.iter().any(|known| known.dominates(&candidate, keeps_wider)) {

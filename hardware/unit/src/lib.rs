@@ -4,6 +4,7 @@ mod adapter_cost;
 mod allocation;
 mod call_steps;
 mod candidates;
+mod clock;
 pub mod component;
 mod cost;
 mod direct;
@@ -12,6 +13,7 @@ mod flow;
 mod footprint;
 mod guard_cost;
 mod holder;
+mod in_time;
 mod member;
 mod memories;
 mod names;
@@ -31,6 +33,7 @@ mod waits;
 mod workload;
 
 pub use candidates::{candidates, chosen, cost_around};
+pub use clock::slowest_path;
 pub use target::Target;
 
 pub use footprint::{Footprint, PAGE_BYTES};

@@ -1,5 +1,6 @@
 //! One replica of a kernel in a pipeline: a unit with one core, whose movers end in connections.
 
+use crate::in_time::in_time;
 use crate::size::Size;
 use olympus_ip_library::figures::pipeline::{external_state, read_queue};
 use olympus_ip_library::figures::stream::row_counter;
@@ -28,8 +29,9 @@ fn cache_cost(word: Bits, board: &Board) -> Resources {
 pub fn member_design(
     top: String,
     kernel: &CoreSpec,
-    Target { goal, board, clock_mhz, sharing, .. }: Target,
+    target: Target,
 ) -> Result<UnitDesign, Diagnostics> {
+    let Target { goal, board, clock_mhz, sharing, .. } = target;
     let technology = olympus_boards::technology(&board.technology)?;
     let (flows, lanes) = (flow::flows(kernel), vec![1; kernel.host_buffers().len()]);
     let work = Workload::of_core(kernel);
@@ -61,7 +63,10 @@ pub fn member_design(
     let usable = pairs
         .iter()
         .filter(|pair| !kernel.core.runs_freely() || pair.per_set.problem.arrays.is_empty());
-    let pair = usable
+    let usable: Vec<_> = usable.collect();
+    let timely = usable.iter().zip(in_time(&usable, &[size], target));
+    let pair = timely
+        .filter_map(|(&pair, is_in_time)| is_in_time[0].then_some(pair))
         .min_by_key(|pair| share(cost_of(pair)))
         .expect("some pair has the temporaries in the core");
 

@@ -10,6 +10,8 @@ pub struct Target<'a> {
     pub goal: &'a Goal,
     pub board: &'a Board,
     pub clock_mhz: f64,
+    /// The clocks that a design should be estimated to reach, from the most welcome down.
+    pub wanted_mhz: &'a [f64],
     /// Whether arrays may share RAM blocks.
     pub sharing: bool,
 }

@@ -1,6 +1,7 @@
 //! Every decision about a system. Emitters and the simulator read it and decide nothing.
 
 mod bus;
+mod clock;
 pub mod cluster;
 
 mod kernel;
@@ -11,6 +12,7 @@ pub mod totals;
 mod unit;
 
 pub use bus::{BusInterface, BusKind, BusSignal};
+pub use clock::ClockLimit;
 pub use kernel::{Pipeline, SizedKernel};
 
 pub use unit::{Master, Memories, Timing, Transfer, UnitDesign, Wait};
@@ -25,6 +27,9 @@ pub struct Plan {
     pub system: System<SizedKernel>,
     pub board: Board,
     pub clock_mhz: f64,
+    /// Of the logic around the cores, if the board's fabric has a delay model.
+    #[serde(default)]
+    pub slowest_path: Option<ClockLimit>,
     /// Whether arrays may share RAM blocks.
     pub sharing: bool,
     /// A hash of all that hardware and driver must agree on; units report it in their status.

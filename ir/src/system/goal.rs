@@ -15,6 +15,23 @@ pub struct Goal {
     pub max_mux_levels: Option<Pinned>,
     /// The kinds of RAM that may hold arrays, if not all.
     pub rams: Option<Pinned<Vec<RamKind>>>,
+    /// Where the file sets the clock.
+    #[serde(default)]
+    pub clock: Option<Span>,
+    #[serde(default)]
+    pub clock_estimate: ClockRule,
+}
+
+/// What follows from the estimate of a design's highest clock.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ClockRule {
+    /// A design below the clock is chosen only if it does more jobs in a cycle.
+    #[default]
+    Prefer,
+    /// No design below the clock is chosen while another will do.
+    Enforce,
+    /// It neither steers the planner nor refuses a plan.
+    Ignore,
 }
 
 /// Decisions about one kernel that the user has taken out of the planner's hands.

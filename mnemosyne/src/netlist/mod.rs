@@ -22,6 +22,7 @@ use reads::Reader;
 use crate::map;
 
 pub use blocks::is_logic;
+pub use reads::disturbed_ports;
 
 /// What every part of the module refers to.
 struct Memory<'a> {

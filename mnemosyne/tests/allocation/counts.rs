@@ -89,6 +89,24 @@ fn a_cap_on_levels_spends_blocks() {
 }
 
 #[test]
+fn fan_ins_count_the_blocks_in_depth_and_the_arrays_on_a_port() {
+    let ways = |plan: &BankPlan, port| {
+        let found = &olympus_mnemosyne::fan_ins(plan)[&(0, port)];
+        (found.read_ways, found.request_ways)
+    };
+    // No block is deeper than 32,768 rows.
+    let deep = plan(&problem(&[(3 << 15, 1, WRITE_AND_READ)], &[]));
+    let blocks = deep.blocks.len() as u32;
+    assert!(blocks >= 3);
+    assert_eq!([ways(&deep, 0), ways(&deep, 1)], [(0, 1), (blocks, 1)]);
+    let wide = plan(&problem(&[(512, 288, WRITE_AND_READ)], &[]));
+    assert_eq!(ways(&wide, 1), (1, 1));
+    // The other array's reads change the block's output, so the last word is held.
+    let shared = plan(&problem(&[(512, 36, WRITE_AND_READ); 2], &[(0, 1, Words)]));
+    assert_eq!([ways(&shared, 0), ways(&shared, 1)], [(0, 2), (2, 2)]);
+}
+
+#[test]
 fn quick_plans_are_near_the_bound() {
     let quick = Options { effort: Effort::Quick, ..Options::default() };
     let plans = (0..8).map(|seed| allocate(&staged_problem(seed, 30), &xcup(), &quick).unwrap());

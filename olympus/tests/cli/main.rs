@@ -1,6 +1,7 @@
 //! The `olympus` command, as a user or a CI job meets it.
 
 mod capacity;
+mod clock;
 mod fitting;
 mod folder;
 mod goals;

@@ -27,9 +27,12 @@ pub fn join(division: Division, mut nodes: Vec<Plan>) -> Plan {
     let (kernels, segments) = joined.unzip();
     let Plan { clock_mhz, sharing, .. } = nodes[0];
     let (board, gap) = (board_of(&nodes), nodes.iter().map(|node| node.gap).fold(0.0, f64::max));
+    let paths = nodes.iter().filter_map(|node| node.slowest_path.clone());
+    let slowest_path = paths.min_by_key(|limit| limit.mhz);
     let top = nodes[0].top.clone();
     let scope = Scope::Cluster(Cluster { nodes, links, segments });
-    let mut plan = Plan { system, board, clock_mhz, sharing, id: 0, gap, kernels, top, scope };
+    let mut plan =
+        Plan { system, board, clock_mhz, slowest_path, sharing, id: 0, gap, kernels, top, scope };
     crate::id::identify(&mut plan);
     plan
 }
