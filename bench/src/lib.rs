@@ -13,9 +13,11 @@
 
 pub mod memory;
 pub mod peers;
+mod routing;
 pub mod scan;
 mod synthesis;
 mod table;
 
+pub use routing::{ROUTED_PART, Routed, route};
 pub use synthesis::{Cells, Depth, Measurement, Synthesis};
 pub use table::Table;

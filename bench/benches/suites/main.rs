@@ -2,6 +2,7 @@
 
 mod area;
 mod boards;
+mod clock;
 mod cluster;
 mod direct;
 mod dma;
@@ -48,6 +49,7 @@ const SUITES: &[Suite] = &[
     Suite { name: "ulx3s", run: ulx3s::run },
     Suite { name: "dma", run: dma::run },
     Suite { name: "area", run: area::run },
+    Suite { name: "clock", run: clock::run },
     Suite { name: "isolation", run: isolation::run },
     Suite { name: "prediction", run: prediction::run },
     Suite { name: "overlap", run: overlap::run },
