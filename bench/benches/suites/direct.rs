@@ -77,7 +77,9 @@ fn vector_add(board: &'static str, on_all_units: bool) -> (f64, f64) {
     if !on_all_units {
         example.scratch.replace("system.yaml", "elementwise: true", "units: 1");
     }
-    let (plan, nanoseconds) = example.simulate(&format!("--units=all --set=add.n={WORDS}"));
+    // Below 115 MHz, a port of 128 bits is slower than its channel.
+    let clock = if board == "zcu102" { " --clock-mhz=200" } else { "" };
+    let (plan, nanoseconds) = example.simulate(&format!("--units=all --set=add.n={WORDS}{clock}"));
     let (memory, channels) = (example.memory(), plan["masters"]["used"].as_f64().unwrap());
     let limit =
         if on_all_units { memory.total_gb_per_s } else { channels * memory.channel_gb_per_s };

@@ -122,9 +122,10 @@ fn figures(core: &FoundCore, evidence: &Evidence, call: Option<&Call>) -> Vec<Li
 /// The interval of a core whose calls overlap. One that the report has needs no key.
 fn interval(report: &Report, banner: Option<&Banner>) -> Option<Line> {
     Some(match report.short_interval() {
-        Some(cycles) => {
-            Line::new(format!("# interval: {cycles}"), "as the report says; calls overlap if they can")
-        }
+        Some(cycles) => Line::new(
+            format!("# interval: {cycles}"),
+            "as the report says; calls overlap if they can",
+        ),
         None => Line::new(
             format!("interval: {}", banner?.interval?),
             "cycles from one call to the next, from the Verilog",
