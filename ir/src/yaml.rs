@@ -69,6 +69,10 @@ fn locate_fault(source: &Arc<Source>, location: Location) -> Span {
 fn explain(source: &Arc<Source>, error: &Error) -> Diagnostic {
     let diagnostic = match error {
         Error::AliasError { error, .. } => return explain(source, error),
+        Error::SerdeUnknownField { field, .. } if field.ends_with(')') => {
+            Diagnostic::error("unknown-key", format!("unknown key `{field}`"))
+                .help("within braces, put a value that has a comma in quotes")
+        }
         Error::SerdeUnknownField { field, expected, .. } => {
             Diagnostic::error("unknown-key", format!("unknown key `{field}`"))
                 .suggest(field, expected.iter().copied())

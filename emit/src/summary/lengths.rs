@@ -17,6 +17,9 @@ pub fn rows(kernel: &SizedKernel, plan: &KernelPlan) -> Vec<Vec<String>> {
             format!("{} in the card's memory{cache}", direct.join(", ")),
         ]);
     }
+    if kernel.direct_arrays().any(|array| array.buses().len() > 1) {
+        rows.push(vec![String::new(), "they share one channel until each has a `bundle`".into()]);
+    }
     let assumed: Vec<String> =
         kernel.assumed.iter().map(|(name, value)| format!("{name} = {value}")).collect();
     if !assumed.is_empty() {

@@ -87,8 +87,14 @@ pub fn too_large(work: Workload, transfers: &[Transfer], board: &Board) -> Diagn
     );
 
     let label = format!("`{}` takes {} bytes of each job", buffer.name, transfer.job_bytes);
+    let is_unbundled = kernel.direct_arrays().any(|array| array.buses().len() > 1);
+    let other = if is_unbundled {
+        "give each pointer its `bundle`"
+    } else {
+        "choose a board with larger channels"
+    };
     Diagnostic::error("job-too-large", message)
         .at(span.unwrap_or(&kernel.span), label)
-        .help(format!("lower `{size_key}`, or choose a board with larger channels"))
+        .help(format!("lower `{size_key}`, or {other}"))
         .help("a channel also holds other buffers, constants, tags, state and the status record")
 }

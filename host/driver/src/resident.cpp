@@ -111,6 +111,9 @@ void Resident::write(const void *host, std::uint64_t bytes) {
       rooms[at]->write(home_[at], static_cast<const char *>(host) + home_[at].first * type_.element_bytes);
     }
     written(home_, rooms);
+    if (device_->kernel(0).recorder.is_on()) {
+      known_.emplace(static_cast<const char *>(host), static_cast<const char *>(host) + bytes);
+    }
   });
 }
 

@@ -29,7 +29,7 @@ Batch options:
   --input NAME=FILE   the raw bytes of a buffer or a scalar
   --output NAME=FILE  where to leave a buffer
   --set NAME=VALUE    a scalar of up to 64 bits, in decimal; one that is the length of an input
-                      and has no default is taken from that file
+                      is otherwise taken from that file
 )";
 
 [[noreturn]] void refuse(const std::string &message) {
@@ -78,6 +78,9 @@ std::string read_file(const olympus_parameter &input, const std::string &path) {
   char block[1 << 16];
   while (file.read(block, sizeof block), file.gcount() > 0) bytes.append(block, file.gcount());
   if (!file.eof()) refuse("cannot read the file of " + quoted(input.name) + ": " + std::strerror(errno));
+  if (bytes.rfind("\x93NUMPY", 0) == 0) {
+    refuse("the file of " + quoted(input.name) + " is NumPy's; save its raw bytes with `tofile`");
+  }
   return bytes;
 }
 
@@ -161,7 +164,7 @@ class FileBatch {
       const std::uint64_t jobs = olympus::detail::repeats_each_job(buffer) ? jobs_.value_or(1) : 1;
       for (std::size_t scalar = 0; scalar < data_.size() && jobs != 0; ++scalar) {
         const olympus_parameter &own = kernel_->parameters[scalar];
-        if (buffer.length_terms != "$" + std::to_string(scalar) || data_[scalar] || own.default_value) continue;
+        if (buffer.length_terms != "$" + std::to_string(scalar) || data_[scalar]) continue;
         data_[scalar] = parse_scalar(own, std::to_string(data_[at]->size() / buffer.element_bytes / jobs));
       }
     }

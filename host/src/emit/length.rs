@@ -39,8 +39,12 @@ pub fn describe(kernel: &Interface, arguments: &[Argument], parameters: &mut [Pa
         });
         if length.scalars().next().is_some() {
             own.elements = 0;
-            own.grain =
-                length.value(|_| Some(GRAIN)).filter(|_| kernel.is_elementwise).unwrap_or(0);
+            own.grain = length
+                .value(|_| Some(GRAIN))
+                .filter(|_| {
+                    kernel.is_elementwise && own.role != Some(olympus_ir::system::Role::Const)
+                })
+                .unwrap_or(0);
         }
         if let Some(scalar) = length.plain_scalar().filter(|_| own.is_loaded()) {
             parameters[place(scalar)].counts_an_input = true;
@@ -49,6 +53,10 @@ pub fn describe(kernel: &Interface, arguments: &[Argument], parameters: &mut [Pa
     for (name, value) in kernel.trial_scalars() {
         let own = &mut parameters[place(name)];
         own.samples = vec![olympus_ir::element::Number::Integer(value.into())];
-        own.grain = if kernel.is_elementwise { GRAIN as u64 } else { 0 };
+        own.grain = if kernel.is_elementwise && kernel.count_scalar() == Some(name) {
+            GRAIN as u64
+        } else {
+            0
+        };
     }
 }

@@ -151,10 +151,21 @@ impl Interface {
         }
     }
 
-    /// `scalars` with another `value` for the one that counts the elements of an element-wise call.
+    /// The one scalar that the lengths of each job depend on. Those of constants may have others.
+    pub fn count_scalar(&self) -> Option<&str> {
+        let of_jobs =
+            self.host_buffers().into_iter().filter(|buffer| buffer.role != super::Role::Const);
+        let mut names: BTreeSet<&str> = of_jobs
+            .filter_map(|buffer| self.length_of(&buffer.name))
+            .flat_map(Length::scalars)
+            .collect();
+        names.pop_first().filter(|_| names.is_empty())
+    }
+
+    /// `scalars` with another `value` for that one.
     pub fn with_count(&self, scalars: &[Vec<u8>], value: i64) -> Vec<Vec<u8>> {
         let each = self.scalars_per(ScalarScope::Run).zip(scalars);
-        each.map(|(scalar, bytes)| match self.assumed.contains_key(&scalar.name) {
+        each.map(|(scalar, bytes)| match self.count_scalar() == Some(&scalar.name) {
             true => scalar.element.encode(&crate::element::Number::Integer(value.into())),
             false => bytes.clone(),
         })
@@ -163,7 +174,7 @@ impl Interface {
 
     /// The value of that scalar, if the kernel is element-wise.
     pub fn count_among(&self, scalars: &[Vec<u8>]) -> Option<i64> {
-        self.scalar_among(scalars, self.assumed.keys().next().filter(|_| self.is_elementwise)?)
+        self.scalar_among(scalars, self.count_scalar().filter(|_| self.is_elementwise)?)
     }
 
     /// The kernel with the heights that a batch with these `scalars` has.

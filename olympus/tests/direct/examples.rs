@@ -80,3 +80,12 @@ fn drives_equal_their_reference() {
         .says("all drives equal the reference");
     project.lint("ptdr_drive");
 }
+
+#[test]
+fn empty_vectors_give_empty_files() {
+    let project = Project::example("vadd");
+    for file in ["c.bin", "c.csv", "c.npy"] {
+        project.olympus("sim", &format!("--set=add.n=0 --output=add.c={file}")).succeeds();
+        assert_eq!(project.scratch.read_bytes(file).is_empty(), file != "c.npy");
+    }
+}

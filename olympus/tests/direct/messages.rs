@@ -17,6 +17,7 @@ fn wrong_keys_are_refused_at_their_lines() {
             "in, width: 8, length: n, shape: [2, 2]",
             "both a `length` and a `shape`",
         ),
+        ("wander", "in, width: 8, length: n", "in, width: 8, length: ceil(n, 2)", "in quotes"),
         ("wander", "role: inout", "role: temp", "the host has no buffer for a `temp` array"),
         ("wander", "name: fault, default: 0", "name: n, per: job", "a length cannot depend on `n`"),
         ("wander", "units: 1", "elementwise: true", "the constant `t` grows with `n`"),
@@ -59,4 +60,20 @@ fn a_file_that_disagrees_with_its_length_is_refused() {
         .olympus("sim", "--set=k.n=11 --input=k.a=a.bin")
         .exits(2)
         .says("`a.bin` ends in a partial job");
+}
+
+#[test]
+fn elementwise_kernels_may_round_up_have_tables_and_default_to_much() {
+    let rounded = Project::example("vadd");
+    rounded.scratch.write(
+        "system.yaml",
+        rounded.scratch.read("system.yaml").replace("length: n", "length: ((n-1)/16+1)*16"),
+    );
+    rounded.olympus("build", "").succeeds();
+    let large = Project::example("vadd")
+        .with("    arrays:", "    scalars: [{name: n, default: 100000000}]\n    arrays:");
+    large.olympus("build", "").succeeds().says("n = 1048576");
+    let table = Project::new("wander")
+        .with("const, width: 8, length: n", "const, width: 8, length: fault + 1");
+    table.with("units: 1", "elementwise: true").olympus("build", "").succeeds();
 }

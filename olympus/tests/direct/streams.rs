@@ -42,3 +42,18 @@ fn a_false_promise_is_found_however_short_the_data() {
         outcome.exits(1).says("`k` is not element-wise").says("at index 4096 of `y`");
     }
 }
+
+#[test]
+fn a_result_that_depends_on_the_first_element_is_found_in_data_that_divides_a_grain() {
+    let project = elementwise();
+    project.scratch.replace("cores.v", "sum + x_dout}", "taken == 0 ? x_dout : sum}");
+    project.scratch.replace("cores.v", "(running ? sum : 0)", "(taken == 0 ? x_dout : sum)");
+    project.olympus("sim", "--set=k.n=8").exits(1).says("`k` is not element-wise");
+}
+
+#[test]
+fn the_data_counts_before_a_default() {
+    let project = Project::new("bump").with("scalars:", "scalars:\n      - {name: n, default: 5}");
+    project.scratch.write("x.bin", words(0..10));
+    project.olympus("sim", "--input=k.x=x.bin").succeeds().says("1 job on").says("n = 10");
+}

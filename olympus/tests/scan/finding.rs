@@ -10,7 +10,10 @@ use crate::{FIR, example, matches, scan};
 fn every_kernel_is_found_in_three_versions_and_in_no_decoy() {
     let (scratch, score) = (Scratch::new(), score("tuning"));
     let library = scratch.olympus(&["ip", "--json"]).json();
-    for kernel in library["kernels"].as_array().unwrap() {
+    // No program has code that `ptdr` could replace bit for bit, so it has no pattern.
+    for kernel in
+        library["kernels"].as_array().unwrap().iter().filter(|kernel| kernel["name"] != "ptdr")
+    {
         let tally = &score.kernels[kernel["name"].as_str().unwrap()];
         assert!(tally.versions >= 3 && tally.missed.is_empty(), "{}: {tally:?}", kernel["name"]);
     }

@@ -10,7 +10,10 @@ use crate::system::Batch;
 /// A long call is tried in this many pieces.
 const MOST_PIECES: i64 = 5;
 
-/// The first job of a batch of an element-wise kernel, with inputs that repeat without end.
+/// The first job of a batch of an element-wise kernel.
+///
+/// One that is too short to be cut is lengthened from its own elements, which the core is known to
+/// take. The first grain repeats one half of them and the rest the other, or no piece would differ.
 pub struct Call<'a> {
     core: &'a BareCore<'a>,
     job: Batch,
@@ -33,11 +36,22 @@ impl<'a> Call<'a> {
             piece.host_buffers().into_iter().zip(&self.job.inputs).map(|(buffer, bytes)| {
                 let length =
                     piece.length_of(&buffer.name).filter(|_| buffer.repeat() == Repeat::EachJob);
-                let before = length.and_then(|length| length.value(|_| Some(first))).unwrap_or(0);
-                let (skipped, size) =
-                    (before * u64::from(buffer.element.bytes()), buffer.job_bytes() as usize);
-                let mut own: Vec<u8> =
-                    bytes.iter().copied().cycle().skip(skipped as usize).take(size).collect();
+                let element = buffer.element.bytes() as usize;
+                let bytes_in = |count: i64| {
+                    length.and_then(|length| length.value(|_| Some(count))).unwrap_or(0) as usize
+                        * element
+                };
+                let (early, late) =
+                    match length.is_some() && self.count < 2 * GRAIN && bytes.len() > element {
+                        true => bytes.split_at(bytes.len() / element / 2 * element),
+                        false => (
+                            &bytes[..],
+                            &bytes[bytes_in(GRAIN).min(bytes.len().saturating_sub(element))..],
+                        ),
+                    };
+                let all = early.iter().cycle().take(bytes_in(GRAIN)).chain(late.iter().cycle());
+                let size = buffer.job_bytes() as usize;
+                let mut own: Vec<u8> = all.skip(bytes_in(first)).take(size).copied().collect();
                 own.resize(if buffer.role.is_loaded() { size } else { 0 }, 0);
                 own
             });
@@ -88,7 +102,7 @@ impl<'a> Call<'a> {
     /// `None` if no call can have that `count`.
     fn sized(&self, count: i64) -> Option<CoreSpec> {
         let kernel = self.core.kernel;
-        let scalar = kernel.scalars.iter().find(|own| kernel.assumed.contains_key(&own.name))?;
+        let scalar = kernel.scalars.iter().find(|own| kernel.count_scalar() == Some(&own.name))?;
         let number = scalar.element.parse(&count.to_string()).ok()?;
         scalar.range.as_ref().is_none_or(|(_, most)| number <= *most).then_some(())?;
         kernel.sized_for(&kernel.with_count(&self.job.scalars, count)).ok()

@@ -37,6 +37,11 @@ impl UndefinedReads {
                 "such a word is zero only in the bare core's first job; have the core \
              write it first, or give the array `role: out` without `full`, which zeroes it for each job",
             )
+        } else if array.is_direct() {
+            (
+                "beyond its end",
+                "raise its `length`, or keep the core's addresses in range with `range`",
+            )
         } else {
             (
                 "beyond its end",

@@ -170,8 +170,10 @@ pub fn write_buffer(
         let unpacked = numbers::unpacked(buffer, coding);
         return write_buffer(location, &unpacked, &coding.unpack(buffer.element, bytes));
     }
-    let (path, shape) =
-        (&location.path, [bytes.len() as u64 / buffer.job_bytes(), buffer.elements]);
+    let (path, shape) = (
+        &location.path,
+        [(bytes.len() as u64).checked_div(buffer.job_bytes()).unwrap_or(1), buffer.elements],
+    );
     let array = || npy::encode(buffer.element, &shape, bytes);
     let file = match location.format {
         Format::Raw | Format::Dat => return write_file(path, bytes),
@@ -180,6 +182,7 @@ pub fn write_buffer(
             let member = location.member.as_ref().unwrap_or(&buffer.name);
             array().and_then(|array| npz::encode(member, &array))
         }
+        _ if bytes.is_empty() && buffer.elements == 0 => Ok(Vec::new()),
         Format::Memory | Format::Table(_) | Format::Text => {
             Ok(text::encode(location, buffer, bytes))
         }

@@ -16,9 +16,7 @@ pub fn open_scalars<'a>(
     kernel: &'a Interface,
     options: &DataOptions,
 ) -> Result<BTreeMap<&'a str, Number>, Diagnostic> {
-    let is_open = |scalar: &&Scalar| {
-        scalar.default.is_none() && options.value(Flag::Set, kernel, &scalar.name).is_none()
-    };
+    let is_open = |scalar: &&Scalar| options.value(Flag::Set, kernel, &scalar.name).is_none();
     let buffers = kernel.host_buffers();
     let files = [Flag::Input, Flag::Expect].into_iter().flat_map(|flag| {
         buffers.iter().filter_map(move |buffer| {
@@ -38,7 +36,7 @@ pub fn open_scalars<'a>(
         let mut own =
             files.clone().filter(|(_, length, _)| length.scalars().any(|own| own == name));
         if own.clone().next().is_none() {
-            values.insert(name, Number::Integer(trial.into()));
+            values.extend(scalar.default.is_none().then(|| (name, Number::Integer(trial.into()))));
         } else if let Some((buffer, _, path)) =
             own.find(|(_, length, _)| length.plain_scalar().is_some())
         {
@@ -68,8 +66,8 @@ fn elements_of_a_job(
     let all = file.bytes.len() as u64 / u64::from(buffer.element.bytes());
     Ok(match (buffer.repeat(), jobs, shape::given(buffer, &file)) {
         (Repeat::Once, ..) => all,
+        (_, _, Some(&[.., _, row])) if jobs != Some(1) => row,
         (_, Some(jobs), _) => all / jobs.max(1),
-        (_, _, Some(&[.., _, row])) => row,
         _ => all,
     })
 }

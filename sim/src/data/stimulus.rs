@@ -122,10 +122,14 @@ impl<'a> Given<'a> {
             files.collect::<BTreeMap<_, _>>()
         });
         let jobs = agreed_jobs(options.jobs, inputs.values().chain(expects.values()));
+        let has_empty_file = inputs.values().any(|file| file.bytes.is_empty());
         let is_large = kernel.has_lengths()
             && buffers.iter().map(HostBuffer::job_bytes).sum::<u64>() > LARGE_JOB_BYTES;
-        let jobs =
-            diagnostics.recover(jobs).flatten().unwrap_or(if is_large { 1 } else { default_jobs });
+        let jobs = diagnostics.recover(jobs).flatten().unwrap_or(if is_large || has_empty_file {
+            1
+        } else {
+            default_jobs
+        });
         diagnostics.recover(check_size(kernel, jobs));
         let mut chain_length = None;
         let scalars = kernel.scalars.iter().filter_map(|scalar| {
@@ -193,7 +197,14 @@ fn read_file(
     buffer: &HostBuffer,
     location: &Location,
 ) -> Result<DataFile, Diagnostic> {
-    let file = DataFile::read(location, buffer)?;
+    let file =
+        DataFile::read(location, buffer).map_err(|error| match kernel.length_of(&buffer.name) {
+            Some(length) if error.code == "wrong-size" => error.help(format!(
+                "its length, `{}`, is {} by `--set`, the first file or a default",
+                length.text, buffer.elements
+            )),
+            _ => error,
+        })?;
     shape::check(kernel, buffer, &file)?;
     if let Some(scalar) = kernel.scalars.iter().find(|scalar| scalar.name == buffer.name) {
         for (job, bytes) in file.bytes.chunks(scalar.element.bytes() as usize).enumerate() {

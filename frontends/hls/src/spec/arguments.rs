@@ -28,6 +28,7 @@ pub fn connect<'p>(
     kernel: &KernelEntry,
     declared: &[Option<Declared>],
     core: &CorePorts<'p>,
+    design: Option<&olympus_verilog::Design>,
 ) -> Option<Arguments<'p>> {
     let is_complete = declared.iter().all(Option::is_some);
     let declared: Vec<&Declared> = declared.iter().flatten().collect();
@@ -41,7 +42,16 @@ pub fn connect<'p>(
     let found =
         match_names(&wanted, core.memories.keys().copied().chain(regions).chain(value_names));
 
+    let masters: Vec<&str> = core.buses.masters.iter().map(|(bus, _)| bus.name.as_str()).collect();
+    let inputs: Vec<&str> = core.values.iter().map(|value| value.name.as_str()).collect();
+    let is_open = |array: &&Declared| array.entry.length.is_some() && array.entry.bundle.is_none();
+    let traced = design
+        .zip(kernel.top.as_ref())
+        .filter(|_| masters.len() > 1 && declared.iter().any(is_open));
+    let targets =
+        traced.map(|(design, top)| super::pointers::trace(design, &top.value, &inputs, &masters));
     let mut pairing = Pairing {
+        targets: targets.unwrap_or_default(),
         cx,
         kernel,
         core,
@@ -78,6 +88,8 @@ pub fn connect<'p>(
 }
 
 struct Pairing<'a, 'p> {
+    /// Where the Verilog leads each pointer, if a direct array needs that.
+    targets: std::collections::BTreeMap<String, super::pointers::Target>,
     cx: &'a Context,
     kernel: &'a KernelEntry,
     core: &'a CorePorts<'p>,
@@ -122,13 +134,24 @@ impl<'a> Pairing<'a, '_> {
                 own.is_some() || declared.entry.bundle.is_some() && !masters.is_empty();
             let is_meant = has_master
                 && !self.unlisted_values().any(|value| mapped::is_pointer(value, masters));
-            return is_meant.then(|| mapped::pointer(cx, declared, None, masters));
+            return is_meant.then(|| mapped::pointer(cx, declared, None, None, masters));
         };
         if let Some(&region) = self.core.buses.memories.iter().find(|(_, own)| own.name == name) {
             return Some(mapped::in_slave(cx, declared, region));
         }
         self.values.get(name).filter(|value| mapped::is_pointer(value, masters))?;
-        Some(mapped::pointer(cx, declared, self.values.remove(name)?.input.clone(), masters))
+        let traced = self
+            .targets
+            .get(name)
+            .and_then(|target| target.bundle.as_deref())
+            .filter(|_| declared.entry.length.is_some());
+        Some(mapped::pointer(
+            cx,
+            declared,
+            self.values.remove(name)?.input.clone(),
+            traced,
+            masters,
+        ))
     }
 
     /// A 64-bit input that no entry names is more likely a forgotten pointer than a scalar.

@@ -18,12 +18,13 @@ pub fn read(cx: &Context, entry: &KernelEntry, kernel: &Interface) -> Option<boo
 fn objection(kernel: &Interface) -> Option<(String, &'static str)> {
     if kernel.stateful {
         return Some(("it is `stateful`".into(), "remove one of the two keys"));
-    } else if kernel.length_scalars().len() != 1 {
-        let help = "give each array a `length` over the scalar that counts the elements";
-        return Some(("its lengths must depend on exactly one scalar".into(), help));
     }
-    let count =
-        kernel.scalars.iter().find(|scalar| kernel.length_scalars().contains(&*scalar.name))?;
+    let Some(count) =
+        kernel.scalars.iter().find(|scalar| kernel.count_scalar() == Some(&scalar.name))
+    else {
+        let help = "give each array a `length` over the scalar that counts the elements";
+        return Some(("the lengths of a job must depend on exactly one scalar".into(), help));
+    };
     if count
         .range
         .as_ref()
@@ -37,11 +38,11 @@ fn objection(kernel: &Interface) -> Option<(String, &'static str)> {
     kernel.host_buffers().into_iter().find_map(|buffer| {
         let (name, length) = (&buffer.name, kernel.length_of(&buffer.name));
         match buffer.role {
-            Role::Const => length?.scalars().next().map(|scalar| {
+            Role::Const => length?.scalars().find(|&own| own == count.name).map(|scalar| {
                 (format!("the constant `{name}` grows with `{scalar}`"), "give it `role: in`")
             }),
             _ => (!length.is_some_and(is_proportional)).then(|| {
-                let help = "give it a `length` such as `n`, `3 * n` or `ceil(n, 16)`, and an output stream `full: true`";
+                let help = "give it a `length` such as `n`, `3 * n` or `(n + 15) / 16`, and an output stream `full: true`";
                 (format!("`{name}` does not grow in step with the others"), help)
             }),
         }
@@ -58,6 +59,6 @@ fn is_proportional(length: &Length) -> bool {
     };
     [1, 2, 3, 1000, 1 << 18]
         .into_iter()
-        .flat_map(|pieces| [0, 1, 15, GRAIN - 1].map(|rest| (pieces, rest)))
+        .flat_map(|pieces| [1, 15, GRAIN - 1, GRAIN].map(|rest| (pieces, rest)))
         .all(adds_up)
 }

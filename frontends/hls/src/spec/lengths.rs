@@ -14,6 +14,7 @@ const STREAM_ELEMENTS: u64 = 1 << 30;
 const MOST: Limit<u64> = Limit { key: "height", range: 1..=1 << 40 };
 /// Scalars without a default are assumed to make the longest buffer about this large.
 const ASSUMED_BYTES: u64 = 4 << 20;
+const LARGEST_PIECE: i64 = 1 << 20;
 
 /// Gives `kernel` the lengths that `entry` states, and the heights that its estimates are for.
 pub fn apply(cx: &Context, entry: &KernelEntry, kernel: &mut CoreSpec) -> Option<()> {
@@ -24,7 +25,7 @@ pub fn apply(cx: &Context, entry: &KernelEntry, kernel: &mut CoreSpec) -> Option
     }
     lead_whole_buses_out(kernel);
     all(kernel.direct_arrays().map(|array| check_direct(cx, kernel, array)))?;
-    let assumed = assumed_scalars(kernel);
+    let assumed = assumed_scalars(kernel, entry.elementwise.is_some());
     kernel.interface = cx.recover(kernel.sized_by(|name| assumed.get(name).copied()))?;
     let Interface { arrays, streams, .. } = &mut kernel.interface;
     let arrays = arrays.iter_mut().map(|array| (&mut array.length, array.height));
@@ -118,7 +119,9 @@ fn lead_whole_buses_out(kernel: &mut CoreSpec) {
 }
 
 /// The defaults, and for all other scalars the largest power of two that keeps the buffers modest.
-fn assumed_scalars(kernel: &Interface) -> BTreeMap<String, i64> {
+///
+/// A call that may be cut runs in pieces, so there a large default says nothing of a job.
+fn assumed_scalars(kernel: &Interface, may_be_cut: bool) -> BTreeMap<String, i64> {
     let whole = |number: &Number| number.whole().unwrap_or(i64::MAX);
     let with = |guess: i64| -> BTreeMap<String, i64> {
         let used = kernel.scalars.iter().filter(|own| kernel.length_scalars().contains(&*own.name));
@@ -131,7 +134,12 @@ fn assumed_scalars(kernel: &Interface) -> BTreeMap<String, i64> {
                 .range
                 .as_ref()
                 .map_or(fitting, |(least, most)| fitting.clamp(whole(least), whole(most)));
-            scalar.default.as_ref().map(whole).filter(|&default| default != 0).unwrap_or(ranged)
+            scalar
+                .default
+                .as_ref()
+                .map(whole)
+                .filter(|&default| default != 0 && !(may_be_cut && default > LARGEST_PIECE))
+                .unwrap_or(ranged)
         };
         used.map(|scalar| (scalar.name.clone(), value(scalar))).collect()
     };

@@ -24,8 +24,13 @@ pub fn own_master(name: &str, masters: &[(Bus, Span)]) -> Option<usize> {
     masters.iter().position(|(bus, _)| names.iter().any(|name| name == bundle_name(bus)))
 }
 
-/// The masters through which the core may reach an array. Its Verilog does not say.
-fn masters_of(cx: &Context, declared: &Declared, masters: &[(Bus, Span)]) -> Option<Vec<usize>> {
+/// The masters through which the core may reach an array. `traced` is the bundle that its Verilog shows.
+fn masters_of(
+    cx: &Context,
+    declared: &Declared,
+    traced: Option<&str>,
+    masters: &[(Bus, Span)],
+) -> Option<Vec<usize>> {
     let (name, bundles) = (&declared.entry.name, masters.iter().map(|(bus, _)| bundle_name(bus)));
     if let Some(bundle) = &declared.entry.bundle {
         let wanted = bundle.value.strip_prefix("m_axi_").unwrap_or(&bundle.value);
@@ -36,7 +41,11 @@ fn masters_of(cx: &Context, declared: &Declared, masters: &[(Bus, Span)]) -> Opt
         };
         return Some(vec![place]);
     }
-    if let Some(place) = own_master(&name.value, masters) {
+    if let Some(place) = bundles
+        .clone()
+        .position(|own| Some(own) == traced)
+        .or_else(|| own_master(&name.value, masters))
+    {
         return Some(vec![place]);
     }
     let kind = |(bus, _): &(Bus, Span)| (bus.protocol, bus.data_bits);
@@ -54,9 +63,10 @@ pub fn pointer(
     cx: &Context,
     declared: &Declared,
     port: Option<ValuePort>,
+    traced: Option<&str>,
     masters: &[(Bus, Span)],
 ) -> Option<Array> {
-    let (entry, buses) = (declared.entry, masters_of(cx, declared, masters)?);
+    let (entry, buses) = (declared.entry, masters_of(cx, declared, traced, masters)?);
     let (bus, bus_span) = &masters[buses[0]];
     let width = match (&entry.width, entry.kind.as_ref().map(|kind| kind.value.to_lowercase())) {
         (Some(width), _) => cx.whole(width, &limits::ELEMENT_WIDTH)? as u32,

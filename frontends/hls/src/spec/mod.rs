@@ -82,7 +82,7 @@ pub fn read(cx: &Context, entry: &KernelEntry, copies: &mut Copies) -> Option<Co
     let in_memory: Vec<usize> = (0..claims.len()).filter(|&at| claims[at].is_none()).collect();
     let graph = graph.map(|graph| graph.restricted_to(&in_memory));
     let declared: Vec<_> = in_memory.iter().map(|&at| declared[at].clone()).collect();
-    let arguments = arguments::connect(cx, entry, &declared, &ports);
+    let arguments = arguments::connect(cx, entry, &declared, &ports, outline.design.as_ref());
 
     let (Arguments { mut arrays, scalars, mut spare }, files, figures) =
         (arguments?, files?, figures?);

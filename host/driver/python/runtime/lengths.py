@@ -45,8 +45,7 @@ def sized(
     for buffer in given:
         terms = kernel.parameters[names.index(buffer.name)].length_terms.decode()
         for at, scalar in enumerate(parameters.values()):
-            is_known = scalar.name in data or kernel.parameters[at].default_value
-            if terms == f"${at}" and not is_known:
+            if terms == f"${at}" and scalar.name not in data:
                 elements = sized_as(buffer, data[buffer.name], jobs).elements
                 data[scalar.name] = scalar.scalar(elements // buffer.lanes)
 
