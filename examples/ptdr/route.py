@@ -7,7 +7,7 @@ import sys
 
 import numpy as np
 from numpy.typing import NDArray
-from ptdr_host import Device
+from ptdr_host import Device  # type: ignore[import-not-found]
 
 QUARTER, WEEK, STEP = 900_000, 604_800_000, 10_000
 Table = NDArray[np.int64]

@@ -1,8 +1,8 @@
 """Multiplies random sparse matrices by vectors, and compares with SciPy."""
 
 import numpy as np
-from scipy.sparse import csr_array
-from spmv_host import Device
+from scipy.sparse import csr_array  # type: ignore[import-untyped]
+from spmv_host import Device  # type: ignore[import-not-found]
 
 generator = np.random.default_rng(1)
 with Device() as device:

@@ -1,7 +1,7 @@
 """Adds vectors of several lengths, and then doubles one again and again on the card."""
 
 import numpy as np
-from vadd_host import Device
+from vadd_host import Device  # type: ignore[import-not-found]
 
 generator = np.random.default_rng(1)
 with Device() as device:

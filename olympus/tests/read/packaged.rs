@@ -179,3 +179,27 @@ fn the_wrapper_of_floating_point_ip_gives_back_its_settings() {
         ["Add_Subtract", "Subtract", "Single", "5", "Full_Usage"]
     );
 }
+
+#[test]
+fn a_pointer_with_a_length_finds_its_bundle_in_the_verilog() {
+    let master = |bundle: &str| {
+        "output M_ARVALID, M_RREADY, input M_ARREADY, M_RVALID, output [63:0] M_ARADDR, input [31:0] M_RDATA"
+            .replace("M_", &format!("m_axi_{bundle}_"))
+    };
+    let verilog = format!(
+        "module k ({CONTROL}, input [63:0] a, b, input [31:0] n, {}, {});
+           k_m_axi first_m_axi_U (.I_ARADDR(b));
+           k_m_axi second_m_axi_U (.I_ARADDR(a));
+         endmodule
+         module k_m_axi (input [63:0] I_ARADDR); endmodule",
+        master("first"),
+        master("second")
+    );
+    let system = "name: s\nkernels:\n  - {name: k, top: k, sources: [k.v], resources: {lut: 9}, arrays: \
+                  [{name: a, role: in, length: n}, {name: b, role: in, length: n}]}\n";
+    let kernel = Project::new().file("k.v", verilog).file("system.yaml", system).kernel();
+    let bus = |array: usize| {
+        Vec::from_iter(kernel.arrays[array].buses().iter().map(|&at| &*kernel.core.buses[at].name))
+    };
+    assert_eq!([bus(0), bus(1)], [["m_axi_second"], ["m_axi_first"]]);
+}
