@@ -4,6 +4,7 @@
 
 pub mod bare;
 pub mod data;
+mod model;
 pub mod pipeline;
 pub mod profile;
 pub mod progress;
@@ -12,5 +13,6 @@ pub mod system;
 mod verify;
 mod vhdl;
 
+pub use model::Accuracy;
 pub use replay::replay;
 pub use verify::{KernelVerdict, Verdict, check_tools, verify};

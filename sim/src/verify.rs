@@ -16,6 +16,7 @@ use olympus_ir::{Diagnostic, Diagnostics};
 
 use crate::bare::{BareCore, DOUBTFUL_STATE, Reference, uncompiled};
 use crate::data::{Match, Mismatch, Stimulus, compare};
+use crate::model::{Accuracy, MODEL_MISMATCH};
 use crate::pipeline::{BarePipeline, PipelineRun};
 use crate::system::{self, Batch, BatchResult, BuiltSystem, Options};
 
@@ -43,6 +44,8 @@ pub struct KernelVerdict {
     /// Whether the core's copies and overlapping calls may stand for single calls of one core, if
     /// that was searched.
     pub may_be_copied: Option<bool>,
+    /// How near a generated kernel came to the file that it was made from, if it agrees with it.
+    pub accuracy: Option<Accuracy>,
     pub diagnostics: Diagnostics,
 }
 
@@ -80,9 +83,12 @@ impl KernelVerdict {
         }
     }
 
-    /// From the bare core's, or from an expected file.
+    /// From the bare core's, from the model's, or from an expected file.
     pub fn outputs_differ(&self) -> bool {
-        self.diagnostics.0.iter().any(|found| [MISMATCH, UNEXPECTED].contains(&found.code))
+        self.diagnostics
+            .0
+            .iter()
+            .any(|found| [MISMATCH, UNEXPECTED, MODEL_MISMATCH].contains(&found.code))
     }
 }
 

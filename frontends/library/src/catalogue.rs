@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use olympus_ir::{Diagnostic, OutputFile, Span};
+use olympus_generated::built_in;
+use olympus_ir::{Diagnostic, Span};
 use olympus_schema::{BUILT_IN, Context, InputFile, Text};
 
 pub const DESCRIPTOR: &str = "kernel.yaml";
@@ -16,10 +17,6 @@ pub enum Folder {
 
 #[derive(Debug)]
 pub struct Catalogue(pub BTreeMap<String, Folder>);
-
-pub fn built_in(folder: &str, file: OutputFile) -> InputFile {
-    InputFile { path: Path::new(BUILT_IN).join(folder).join(file.path), contents: file.contents }
-}
 
 impl Catalogue {
     /// The first of `libraries` that has a name wins, and any wins over a built-in kernel.

@@ -124,8 +124,12 @@ pub fn refuse_system_keys(cx: &Context, core: &KernelEntry) {
         ("gather", core.gather.as_ref()),
         ("at_end", core.at_end.as_ref()),
     ];
-    for (key, text) in
-        texts.into_iter().chain(core.planner_keys()).filter_map(|(key, text)| Some((key, text?)))
+    for (key, text) in texts
+        .into_iter()
+        .chain(core.planner_keys())
+        .chain(core.models())
+        .chain(core.generator_keys())
+        .filter_map(|(key, text)| Some((key, text?)))
     {
         let why = "only the system file that uses this kernel can set it";
         cx.refuse_ineffective(key, &cx.span(text), why, "move it there");

@@ -13,17 +13,16 @@ mod wrapper;
 
 use std::sync::Arc;
 
+use olympus_generated::{adjust_scalars, built_in, refuse_core_keys, top_name, with_blocks};
 use olympus_hls::spec::{self, Copies};
-use olympus_ir::system::{CoreSpec, Mark, ScalarScope};
+use olympus_ir::system::{CoreSpec, Mark};
 use olympus_ir::{Diagnostic, OutputFile, Source};
 use olympus_netlist::Module;
-use olympus_schema::{
-    ArrayEntry, Context, InputFile, KernelEntry, ScalarEntry, Text, all, matching, names,
-};
+use olympus_schema::{ArrayEntry, Context, KernelEntry, Text, all, matching, names};
 use serde::de::IgnoredAny;
 
 pub use self::catalogue::Catalogue;
-use self::catalogue::{DESCRIPTOR, Folder, built_in};
+use self::catalogue::{DESCRIPTOR, Folder};
 pub use self::describe::{Described, DescribedParameter, describe};
 use self::descriptor::Descriptor;
 pub use self::patterns::patterns;
@@ -71,7 +70,9 @@ fn instantiate(
     opened: &Opened,
     copies: &mut Copies,
 ) -> Option<CoreSpec> {
-    let (name, alone) = (names::checked(cx, &entry.name), refuse_core_keys(cx, entry, ip));
+    let name = names::checked(cx, &entry.name);
+    let advice = format!("; `olympus ip {}` lists the `parameters`", ip.value);
+    let alone = refuse_core_keys(cx, entry, ip, "library", &advice);
     let values = parameters::resolve(cx, entry, &opened.descriptor, &opened.source)?;
     let (mut core, filled) = cx.recover(descriptor::core(&opened.source, &values))?;
     core.name.value = alone.and(name)?;
@@ -90,8 +91,7 @@ fn instantiate(
     })?;
     kernel.interface.span = cx.span(&entry.name);
 
-    names::check_distinct(cx, entry.scalars.iter().map(|scalar| &scalar.name));
-    all(entry.scalars.iter().map(|scalar| adjust_scalar(cx, &mut kernel, scalar)))?;
+    adjust_scalars(cx, entry, &mut kernel.interface, "the library")?;
     if let Some(text) = &entry.monitors {
         kernel.monitors = cx.flag(Some(text))?;
         if kernel.monitors && kernel.compatibility.edges().next().is_none() {
@@ -117,9 +117,7 @@ fn supply_sources(
         [] => cx.recover(folder.files(&[".v", ".sv"], &cx.span(&core.name)))?,
         patterns => all(patterns.iter().map(|pattern| matching(cx, pattern)))?.concat(),
     };
-    let texts: Vec<_> = own.iter().map(InputFile::to_source).collect();
-    let blocks = olympus_ip_library::blocks_named_in(texts.iter().map(|own| own.text.as_str()));
-    core.supplied = blocks.into_iter().map(|block| built_in("lib", block)).chain(own).collect();
+    core.supplied = with_blocks(own);
 
     let Some(top) = core.top.as_mut().filter(|_| !descriptor.verilog.0.is_empty()) else {
         return Some(());
@@ -144,7 +142,7 @@ fn supply_sources(
     };
     let name = &core.name.value;
     let header = format!("Generated: the library's {ip:?}, with the parameters of `{name}`.");
-    let mut module = Module::new(format!("olympus_core_{name}"), header);
+    let mut module = Module::new(top_name(name), header);
     cx.recover(wrapper::wrap(&mut module, &inner))?;
     core.supplied.push(built_in(ip, OutputFile::from(&module)));
     top.value = module.name;
@@ -159,69 +157,4 @@ fn lanes(array: &mut ArrayEntry) -> Option<(String, u32)> {
         1 => array.partition.take().and(None),
         parts => Some((array.name.value.clone(), parts)),
     }
-}
-
-fn refuse_core_keys(cx: &Context, entry: &KernelEntry, ip: &Text) -> Option<()> {
-    let texts = [
-        ("top", entry.top.as_ref()),
-        ("sources", entry.sources.first()),
-        ("data_files", entry.data_files.first()),
-        ("report", entry.report.as_ref()),
-        ("latency", entry.latency.as_ref()),
-        ("interval", entry.interval.as_ref()),
-        ("arrays", entry.arrays.first().map(|array| &array.name)),
-        ("cgraph", entry.cgraph.as_ref()),
-        ("stateful", entry.stateful.as_ref()),
-        ("elementwise", entry.elementwise.as_ref()),
-        ("reset", entry.reset.as_ref()),
-    ];
-    let resources =
-        olympus_ir::Resource::ALL.map(|key| ("resources", entry.resources[key].as_ref()));
-    let spans =
-        texts.into_iter().chain(resources).map(|(key, text)| (key, text.map(|t| cx.span(t))));
-    let lists = [
-        ("stages", entry.stages.as_ref().map(|list| cx.span(list))),
-        ("edges", entry.edges.as_ref().map(|list| cx.span(list))),
-    ];
-    let refusals =
-        spans.chain(lists).filter_map(|(key, span)| Some((key, span?))).map(|(key, span)| {
-            cx.fail::<()>(
-                Diagnostic::error(
-                    "misplaced-key",
-                    format!("a library kernel brings its own `{key}`"),
-                )
-                .at(&span, "")
-                .at(&cx.span(ip), "")
-                .help(format!("remove `{key}`; `olympus ip {}` lists the `parameters`", ip.value)),
-            )
-        });
-    all(refusals).map(drop)
-}
-
-/// A system file may change a scalar's `default` and `per`.
-fn adjust_scalar(cx: &Context, kernel: &mut CoreSpec, entry: &ScalarEntry) -> Option<()> {
-    let (name, span) = (&entry.name.value, cx.span(&entry.name));
-    let Some(scalar) = kernel.interface.scalars.iter_mut().find(|scalar| scalar.name == *name)
-    else {
-        let error = Diagnostic::error("unknown-scalar", format!("there is no scalar `{name}`"));
-        let known = kernel.scalars.iter().map(|scalar| scalar.name.as_str());
-        return cx.fail(error.at(&span, "").suggest(name, known));
-    };
-    if entry.kind.is_some() || entry.range.is_some() {
-        let error = Diagnostic::error("misplaced-key", format!("the library defines `{name}`"));
-        return cx.fail(error.at(&span, "").help("give only `default` and `per`"));
-    }
-    if let Some(per) = &entry.per {
-        scalar.per = cx.choice(per, &[("run", ScalarScope::Run), ("job", ScalarScope::Job)])?;
-    }
-    if let Some(text) = &entry.default {
-        let value = cx.number(text, scalar.element)?;
-        if scalar.range.as_ref().is_some_and(|(least, most)| !(least..=most).contains(&&value)) {
-            let message = format!("the default {} is out of range", text.value);
-            let error = Diagnostic::error("bad-default", message).at(&cx.span(text), "");
-            return cx.fail(error.at(&scalar.span, "").help("change `default` or `parameters`"));
-        }
-        scalar.default = Some(value);
-    }
-    Some(())
 }

@@ -2,17 +2,50 @@
 
 use olympus_hls::spec::Copies;
 use olympus_ir::Diagnostic;
-use olympus_ir::system::{CoreSpec, Role};
+use olympus_ir::system::{CoreSpec, Kernel, PlannerPins, Role};
 use olympus_library::Catalogue;
 use olympus_schema::{Context, KernelEntry};
+
+use crate::generated;
 
 pub fn read(
     cx: &Context,
     entry: &KernelEntry,
     catalogue: &Catalogue,
     copies: &mut Copies,
+) -> Option<Kernel> {
+    let kernel = match generated::front_end(cx, entry)? {
+        Some((front_end, path)) => generated::read(cx, entry, front_end, path, copies),
+        None => given_core(cx, entry, catalogue, copies).map(|spec| Kernel::Core(spec.into())),
+    };
+    // A core that cannot be read hides no error of the pins.
+    let is_said_stateful = || cx.silent().flag(entry.stateful.as_ref()) == Some(true);
+    let pins = entry.pins(cx, kernel.as_ref().map_or_else(is_said_stateful, |own| own.stateful));
+    let mut kernel = kernel?;
+    match &mut kernel {
+        Kernel::Core(spec) => {
+            spec.alternatives.iter_mut().for_each(|other| other.interface.pins = pins.clone());
+            spec.interface.pins = pins;
+            check_pins(cx, entry, spec);
+        }
+        // A graph has replicas in place of cores, and those are its front end's to set.
+        Kernel::Graph(graph) => {
+            if let Some(pin) = &pins.buffer_sets {
+                cx.refuse_ineffective("buffer_sets", &pin.span, "this kernel streams", "remove it");
+            }
+            graph.interface.pins = PlannerPins { cores: None, ..pins };
+        }
+    }
+    Some(kernel)
+}
+
+fn given_core(
+    cx: &Context,
+    entry: &KernelEntry,
+    catalogue: &Catalogue,
+    copies: &mut Copies,
 ) -> Option<CoreSpec> {
-    let spec = match (&entry.ip, entry.parameters.0.first()) {
+    match (&entry.ip, entry.parameters.0.first()) {
         (Some(ip), _) => olympus_library::read(cx, entry, ip, catalogue, copies),
         (None, None) => olympus_hls::spec::read(cx, entry, copies),
         (None, Some((key, _))) => cx.fail(
@@ -20,14 +53,7 @@ pub fn read(
                 .at(&cx.span(key), "")
                 .help("add `ip:`, or set the parameter in the core's Verilog"),
         ),
-    };
-    // A core that cannot be read hides no error of the pins.
-    let is_said_stateful = || cx.silent().flag(entry.stateful.as_ref()) == Some(true);
-    let pins = entry.pins(cx, spec.as_ref().map_or_else(is_said_stateful, |spec| spec.stateful));
-    let mut spec = spec?;
-    spec.interface.pins = pins;
-    check_pins(cx, entry, &spec);
-    Some(spec)
+    }
 }
 
 fn check_pins(cx: &Context, entry: &KernelEntry, kernel: &CoreSpec) {

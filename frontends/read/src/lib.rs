@@ -5,6 +5,7 @@
 
 mod cluster;
 mod file;
+mod generated;
 mod graph;
 mod ineffective;
 mod kernel;
@@ -29,6 +30,7 @@ use olympus_schema::names::{check_distinct, checked};
 use olympus_schema::{Context, all, limits};
 
 use self::file::SystemFile;
+pub use self::generated::interpret;
 use self::names::GeneratedNames;
 pub use self::synthesis::report_warnings;
 

@@ -6,7 +6,7 @@ use olympus_ir::system::{
 use olympus_ir::{Diagnostic, Element};
 use olympus_schema::limits::{self, Limit};
 use olympus_schema::marks::Gaps;
-use olympus_schema::{Context, Text, all, check_arguments, names};
+use olympus_schema::{Context, Text, all, check_arguments, names, unsupported};
 
 use super::{cluster, operators};
 use crate::file::{ConnectionEntry, PipelineEntry, SystemFile};
@@ -30,11 +30,11 @@ pub fn owner<'f>(pipelines: &'f [PipelineEntry], name: &str) -> Option<&'f Pipel
 }
 
 /// The kernels that are in no pipeline, and then the pipelines.
-pub fn connect(cx: &Context, file: &SystemFile, kernels: Vec<CoreSpec>) -> Option<Vec<Kernel>> {
+pub fn connect(cx: &Context, file: &SystemFile, kernels: Vec<Kernel>) -> Option<Vec<Kernel>> {
     // `profile` looks at each core by itself, and an operator has no calls to look at.
     if cx.gaps == Gaps::ForProfile {
         let called = file.kernels.iter().zip(kernels).filter(|(entry, _)| entry.operator.is_none());
-        return Some(called.map(|(_, kernel)| Kernel::Core(kernel.into())).collect());
+        return Some(called.map(|(_, kernel)| kernel).collect());
     }
     let mut alone = Vec::new();
     let mut members = Vec::new();
@@ -49,11 +49,18 @@ pub fn connect(cx: &Context, file: &SystemFile, kernels: Vec<CoreSpec>) -> Optio
                 members.push(cx.fail(error.help("give it a `height`, the elements of one call")));
             }
             Some(pipeline) => {
-                members.push(operators::node(cx, entry, kernel).map(|node| (&pipeline.name, node)))
+                let node = match kernel {
+                    Kernel::Core(spec) => {
+                        operators::node(cx, entry, CoreSpec { alternatives: Vec::new(), ..*spec })
+                    }
+                    Kernel::Graph(graph) => cx.fail(
+                        unsupported("a pipeline within a pipeline", &graph.span)
+                            .help("this kernel is built as several cores; run it by itself"),
+                    ),
+                };
+                members.push(node.map(|node| (&pipeline.name, node)))
             }
-            None => {
-                alone.push(operators::refuse_keys(cx, entry).map(|()| Kernel::Core(kernel.into())))
-            }
+            None => alone.push(operators::refuse_keys(cx, entry).map(|()| kernel)),
         }
     }
     let members = all(members)?;

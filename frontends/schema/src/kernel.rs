@@ -26,7 +26,15 @@ macro_rules! with_planner_keys {
             pub ip: Option<Text>,
             #[serde(default, deserialize_with = "or_empty")]
             pub parameters: Entries<Option<Text>>,
-            /// The Verilog of a library kernel, in place of `sources`.
+            pub tensor: Option<Text>,
+            pub onnx: Option<Text>,
+            pub program: Option<Text>,
+            #[serde(rename = "type")]
+            pub kind: Option<Text>,
+            #[serde(rename = "const", default, deserialize_with = "or_empty")]
+            pub constants: Vec<Text>,
+            pub multipliers: Option<Text>,
+            /// The Verilog of a library kernel or a generated one, in place of `sources`.
             #[serde(skip)]
             pub supplied: Vec<InputFile>,
             pub top: Option<Text>,
@@ -34,7 +42,7 @@ macro_rules! with_planner_keys {
             pub sources: Vec<Text>,
             #[serde(default, deserialize_with = "or_empty")]
             pub data_files: Vec<Text>,
-pub vhdl: Option<Text>,
+            pub vhdl: Option<Text>,
             pub report: Option<Text>,
             #[serde(default, deserialize_with = "or_empty")]
             pub resources: Resources<Option<Text>>,
@@ -65,6 +73,7 @@ pub vhdl: Option<Text>,
         #[serde(default, deny_unknown_fields)]
         pub struct KernelOverride {
             parameters: Entries<Option<Text>>,
+            multipliers: Option<Text>,
             replicas: Option<Text>,
             sources: Option<Vec<Text>>,
             data_files: Option<Vec<Text>>,
@@ -89,6 +98,7 @@ pub vhdl: Option<Text>,
                 replace_each(&mut self.resources, section.resources);
                 replace(&mut self.latency, section.latency);
                 replace(&mut self.interval, section.interval);
+                replace(&mut self.multipliers, section.multipliers);
                 replace(&mut self.replicas, section.replicas);
                 $(replace(&mut self.$key, section.$key);)*
             }
@@ -99,6 +109,24 @@ pub vhdl: Option<Text>,
 with_planner_keys!(units, cores, buffer_sets, slr, layout, weight, target);
 
 impl KernelEntry {
+    /// The keys that name a file from which the core is generated.
+    pub fn models(&self) -> [(&'static str, Option<&Text>); 3] {
+        [
+            ("tensor", self.tensor.as_ref()),
+            ("onnx", self.onnx.as_ref()),
+            ("program", self.program.as_ref()),
+        ]
+    }
+
+    /// The keys that steer a front end which generates the core.
+    pub fn generator_keys(&self) -> Vec<(&'static str, Option<&Text>)> {
+        vec![
+            ("type", self.kind.as_ref()),
+            ("const", self.constants.first()),
+            ("multipliers", self.multipliers.as_ref()),
+        ]
+    }
+
     /// Whether it names a report, or an archive that may stand for one.
     pub fn has_report(&self) -> bool {
         self.report.is_some() || self.sources.iter().any(|path| crate::is_archive(&path.value))

@@ -3,8 +3,9 @@
 use crate::Cycles;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use super::{Array, PlannerPins, Protection, Role, Scalar, ScalarScope, Shapes, Stream};
+use super::{Array, Model, PlannerPins, Protection, Role, Scalar, ScalarScope, Shapes, Stream};
 use crate::element::Number;
 use crate::{Element, Span};
 
@@ -71,6 +72,9 @@ pub struct Interface {
     /// cut wherever its one such scalar is a multiple of `GRAIN`.
     #[serde(default)]
     pub is_elementwise: bool,
+    /// What it was generated from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub model: Option<Arc<Model>>,
 }
 
 impl Interface {
@@ -90,6 +94,7 @@ impl Interface {
             pins: PlannerPins::default(),
             assumed: BTreeMap::new(),
             is_elementwise: false,
+            model: None,
         }
     }
 

@@ -21,6 +21,9 @@ pub struct CoreSpec {
     pub compartments: BTreeMap<String, Protection>,
     /// Its arguments lead to connections, and not to the host.
     pub in_graph: bool,
+    /// Other cores for the same kernel, which the planner may take in its place.
+    #[serde(skip)]
+    pub alternatives: Vec<CoreSpec>,
 }
 
 impl CoreSpec {

@@ -15,7 +15,7 @@ use crate::report::watched;
 use olympus_ir::plan::{KernelPlan, Plan};
 use olympus_ir::{Diagnostic, Diagnostics};
 use olympus_sim::data::{self, Stimulus};
-use olympus_sim::system::{BuiltSystem, Units};
+use olympus_sim::system::{BuiltSystem, Options, Units};
 use olympus_sim::{KernelVerdict, Verdict};
 
 pub use self::latency::read_and_measure;
@@ -80,7 +80,7 @@ fn once(request: &Request) -> Result<Report, Diagnostics> {
         None => request.with_system(&built, |system| {
             let tolerance = options.tolerance.unwrap_or(0.0);
             watched(request.listener, || {
-                olympus_sim::verify(
+                verify(
                     BuiltSystem { plan: &sized, ..system },
                     &options.card_options(),
                     &stimuli,
@@ -102,6 +102,21 @@ fn once(request: &Request) -> Result<Report, Diagnostics> {
             Err(report.messages)
         }
     }
+}
+
+/// Compares the system with its bare cores, and each generated kernel with its interpreter.
+fn verify(
+    system: BuiltSystem,
+    options: &Options,
+    stimuli: &[Stimulus],
+    tolerance: f64,
+) -> Result<Verdict, Diagnostic> {
+    let mut verdict = olympus_sim::verify(system, options, stimuli, tolerance)?;
+    let kernels = system.plan.system.kernels.iter().zip(stimuli);
+    for ((kernel, stimulus), verdict) in kernels.zip(&mut verdict.kernels) {
+        verdict.compare_with_model(kernel, &stimulus.batch, olympus_read::interpret);
+    }
+    Ok(verdict)
 }
 
 impl<'a> Request<'a> {

@@ -7,7 +7,7 @@ use olympus_ir::timeline::UnitResult;
 use olympus_ir::{Diagnostic, Diagnostics};
 use olympus_sim::data::Stimulus;
 use olympus_sim::system::LinkResult;
-use olympus_sim::{KernelVerdict, Verdict};
+use olympus_sim::{Accuracy, KernelVerdict, Verdict};
 use serde_json::{Value, json};
 
 use super::{SimOptions, network};
@@ -212,9 +212,16 @@ impl KernelFindings<'_> {
             .chain(cycles)
             .chain(latency)
             .chain(interval)
+            .chain(self.error())
             .chain(self.links().map(network::link_row))
             .collect();
         format!("Kernel {}, {headline}\n{}", self.kernel.name, table("  ", &rows))
+    }
+
+    fn error(&self) -> Option<Vec<String>> {
+        let Accuracy { error, bound } = self.verdict.accuracy.filter(|own| !own.is_exact())?;
+        let text = format!("{error:.1e} of a job's largest value, and bounded by {bound:.1e}");
+        Some(vec!["error".into(), text])
     }
 
     fn judgement(&self) -> String {
@@ -227,7 +234,12 @@ impl KernelFindings<'_> {
         let matches: String = files
             .map(|file| format!("; {} matches {}", buffers[file.buffer].name, file.file))
             .collect();
-        format!("equals the bare core{matches}")
+        let model = self.kernel.model.as_ref().zip(self.verdict.accuracy);
+        let model = model.map_or(String::new(), |(model, accuracy)| {
+            let verb = if accuracy.is_exact() { "equals" } else { "agrees with" };
+            format!(", and {verb} {}", model.files[0].path)
+        });
+        format!("equals the bare core{model}{matches}")
     }
 
     fn json(&self) -> Value {
@@ -240,7 +252,7 @@ impl KernelFindings<'_> {
             })
         });
         let (cycles, predicted_cycles) = self.cycles().unzip();
-        json!({
+        let mut json = json!({
             "name": self.kernel.name,
             "passed": self.verdict.passed(),
             "jobs": self.stimulus.batch.jobs,
@@ -250,6 +262,11 @@ impl KernelFindings<'_> {
             "measured_interval": self.verdict.measured_interval,
             "units": units.collect::<Vec<_>>(),
             "links": self.links().map(network::link_json).collect::<Vec<_>>(),
-        })
+        });
+        if let Some(Accuracy { error, bound }) = self.verdict.accuracy {
+            json["error"] = error.into();
+            json["error_bound"] = bound.into();
+        }
+        json
     }
 }

@@ -89,7 +89,7 @@ fn simulate(arguments: &SimOptions, system: BuiltSystem, seed: u64) -> Result<Tr
     arguments.data.seed = seed;
     let stimuli = stimuli(&arguments, system.plan)?;
     let system = BuiltSystem { plan: &super::sized(system.plan, &stimuli)?, ..system };
-    let verdict = olympus_sim::verify(
+    let verdict = super::verify(
         system,
         &arguments.card_options(),
         &stimuli,

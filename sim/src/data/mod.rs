@@ -26,4 +26,4 @@ pub use location::Location;
 pub use options::{Assignment, DataOptions};
 pub use stimulus::{Expectation, Stimulus};
 pub use unusual::{Unusual, unusual_jobs};
-pub use value::clean_spare_bits;
+pub use value::{clean_spare_bits, reals};

@@ -31,6 +31,18 @@ pub fn decode(element: Element, bytes: &[u8]) -> Number {
     }
 }
 
+/// The numbers that the user sees in `bytes`.
+pub fn reals(element: Element, bytes: &[u8]) -> Vec<f64> {
+    if let Some(coding) = element.coding {
+        return reals(coding.number(), &coding.unpack(element, bytes));
+    }
+    let real = |bytes| match decode(element, bytes) {
+        Number::Real(real) => real,
+        whole => whole.whole().map_or(f64::NAN, |whole| whole as f64),
+    };
+    bytes.chunks(element.bytes() as usize).map(real).collect()
+}
+
 pub fn show(element: Element, number: &Number) -> String {
     match number {
         Number::Integer(integer) => {

@@ -134,6 +134,7 @@ pub fn read(cx: &Context, entry: &KernelEntry, copies: &mut Copies) -> Option<Co
         stages: graph::stage_names(entry),
         monitors,
         in_graph: false,
+        alternatives: Vec::new(),
     };
     lengths::apply(cx, entry, &mut kernel)?;
     kernel.interface.is_elementwise = elementwise::read(cx, entry, &kernel)?;

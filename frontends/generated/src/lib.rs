@@ -1,0 +1,57 @@
+//! Kernels whose Verilog is Olympus's own: from a library, or written by a front end.
+//!
+//! A front end describes each core in the words of the system file, and the core is then read like
+//! a user's. So it passes the same checks, and no later step knows it from any other.
+
+mod core;
+mod keys;
+
+use std::collections::BTreeMap;
+
+use olympus_ir::Diagnostic;
+use olympus_ir::system::{Expected, Interface, Model, ModelInputs};
+use olympus_schema::{Context, InputFile, KernelEntry, Text};
+use serde_json::Value;
+
+pub use self::core::{GeneratedCore, built_in, described, top_name, with_blocks};
+pub use self::keys::{adjust_scalars, refuse_core_keys};
+
+/// A compiler from one kind of file to cores.
+#[derive(Debug)]
+pub struct FrontEnd {
+    /// The key of a kernel's entry that names its file.
+    pub key: &'static str,
+    /// Which of `KernelEntry::generator_keys` it reads. The others are refused.
+    pub takes: &'static [&'static str],
+    /// Reports its errors to the context.
+    pub generate: fn(&Context, &Request) -> Option<Generated>,
+    pub interpret: Interpreter,
+}
+
+/// Gives an entry for each of the kernel's host buffers. It must share no arithmetic with the cores.
+pub type Interpreter = fn(&Model, &Interface, ModelInputs) -> Result<Vec<Expected>, Diagnostic>;
+
+#[derive(Debug)]
+pub struct Request<'a> {
+    /// Its `name` is a valid one.
+    pub entry: &'a KernelEntry,
+    /// The value of the front end's key.
+    pub path: &'a Text,
+    pub file: &'a InputFile,
+}
+
+#[derive(Debug)]
+pub struct Generated {
+    pub hardware: Hardware,
+    /// Comes back to the interpreter as `Model::settings`.
+    pub settings: BTreeMap<String, String>,
+}
+
+#[derive(Debug)]
+pub enum Hardware {
+    /// At least one, all with the same host buffers and scalars. The planner picks among them, and
+    /// a pipeline of the user's takes the first.
+    Cores(Vec<GeneratedCore>),
+    /// Cores with a `name` each, and the entry of `pipelines:` that connects them, less its name.
+    Graph { cores: Vec<GeneratedCore>, pipeline: Value },
+}
