@@ -43,8 +43,15 @@ pub fn first_of(
         let (set, clear): (Vec<_>, Vec<_>) = urgent.iter().partition(has_bit);
         let calm: Vec<_> = others.iter().filter(has_bit).collect();
         let inputs = set.len() + calm.len() + if calm.is_empty() { 0 } else { clear.len() };
-        let calm = sum(calm).map(|calm| sum(clear).map_or(calm.clone(), |veto| calm & !veto));
-        let terms = sum(set).into_iter().chain(calm).collect();
+        let terms = match (sum(set), sum(calm), sum(clear)) {
+            // This takes two levels. As a sum of products, Yosys repeats it in every bit's LUTs.
+            (Some(set), Some(calm), Some(_)) if urgent.len() > 2 => {
+                let is_urgent = sum(urgent.iter().collect()).expect("there are several");
+                vec![is_urgent.select(set, calm)]
+            }
+            (set, Some(calm), Some(veto)) => set.into_iter().chain([calm & !veto]).collect(),
+            (set, calm, _) => set.into_iter().chain(calm).collect(),
+        };
         out.any(&format!("{name}_way{bit}"), terms, inputs as u32)
     };
     let index: Vec<Expr> = (0..index_bits(ways.len() as u64)).map(&mut index_bit).collect();
