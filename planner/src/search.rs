@@ -1,7 +1,7 @@
 //! The search among the candidate designs of all kernels.
 //!
 //! The solver chooses by the speeds that formulas give. A chosen design is then rehearsed, and if
-//! that finds it slower, the solver chooses again.
+//! that finds it slower, the solver repairs its answer or chooses again.
 
 use std::collections::BTreeSet;
 
@@ -18,6 +18,8 @@ use super::{assemble, capacity, clock, id, pose, refusal};
 /// How often to solve at most, as rehearsals find designs slower.
 const QUICK_ROUNDS: u32 = 16;
 const SLOW_ROUNDS: u32 = 3;
+/// How often to repair an answer instead, which costs little more than the rehearsal.
+const MOST_REPAIRS: u32 = 48;
 
 pub struct Search<'a> {
     system: &'a System<SizedKernel>,
@@ -95,38 +97,30 @@ impl<'a> Search<'a> {
         rounds: u32,
         solve: impl Fn(&Problem, Vec<Solution>) -> Option<Vec<Solution>>,
     ) -> Result<Vec<Solution>, Diagnostics> {
-        let mut solutions = Vec::new();
+        let (mut solutions, mut repairs) = (Vec::new(), 0..MOST_REPAIRS);
         for _ in 0..rounds {
             solutions = solve(&self.problem, solutions).ok_or_else(|| {
                 refusal::does_not_fit(self.system, &self.setting.board, &self.problem)
             })?;
-            let slowed = self.slow_down(&solutions);
-            if slowed.is_empty() {
-                return Ok(solutions);
+            loop {
+                let slowed = self.slow_down(&solutions);
+                if slowed.is_empty() {
+                    return Ok(solutions);
+                }
+                slowed.into_iter().for_each(|kernel| self.pose_again(kernel));
+                let [only] = &mut solutions[..] else { break };
+                if repairs.next().is_none() || !only.repair(&self.problem) {
+                    break;
+                }
             }
-            slowed.into_iter().for_each(|kernel| self.pose_again(kernel));
         }
         Ok(solutions.into_iter().map(|old| old.at_rates_of(&self.problem)).collect())
     }
 
-    /// Corrects a kernel's rates, and appends the candidates that only a slowed one had beaten.
-    /// The others keep their places, so that earlier answers still name them.
     fn pose_again(&mut self, kernel: usize) {
-        let Self {
-            system,
-            setting: Setting { board, clock_mhz, .. },
-            designs,
-            demands,
-            problem,
-            ..
-        } = self;
-        let all =
-            pose::demand(system, kernel, board, *clock_mhz, &designs[kernel], demands).candidates;
-        let known = &mut problem.kernels[kernel].candidates;
-        known.iter_mut().for_each(|candidate| candidate.rate = all[candidate.id].rate);
-        let ids: BTreeSet<usize> = known.iter().map(|candidate| candidate.id).collect();
-        let new = solver::unbeaten(problem, all).into_iter().filter(|c| !ids.contains(&c.id));
-        problem.kernels[kernel].candidates.extend(new);
+        let (Setting { board, clock_mhz, .. }, designs) = (self.setting, &self.designs[kernel]);
+        let demand = pose::demand(self.system, kernel, board, *clock_mhz, designs, &self.demands);
+        solver::slow_down(&mut self.problem, kernel, demand.candidates);
     }
 
     /// Corrects the chosen designs that a rehearsal finds slower, and returns their kernels.

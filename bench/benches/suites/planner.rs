@@ -1,4 +1,4 @@
-//! How long `build` takes for many kernels, and what sharing gains when memory is the limit.
+//! The time and the gap of `build` for many kernels, and what sharing gains when memory is the limit.
 
 use std::time::Instant;
 
@@ -38,17 +38,21 @@ fn many_kernels(count: u64) -> Scratch {
 pub fn speed() -> Report {
     let headings = ["System", "Board", "Units", "Cores", "Gap", "Seconds"];
     let mut report = Report { table: Table::new(&headings), failures: Vec::new() };
-    for (name, scratch, board, most_seconds) in [
-        ("Helmholtz", helmholtz(), "u50", 2.0),
-        ("8 random kernels", many_kernels(8), "u280", 5.0),
-        ("80 random kernels", many_kernels(80), "many-ports.yaml", 60.0),
+    for (name, scratch, board, most_gap, most_seconds) in [
+        ("Helmholtz", helmholtz(), "u50", 3.0, 2.0),
+        ("8 random kernels", many_kernels(8), "u280", 2.0, 5.0),
+        ("80 random kernels", many_kernels(80), "many-ports.yaml", 2.0, 60.0),
     ] {
         let (plan, seconds) = build(&scratch, &["--board", board]);
         let kernels = plan["kernels"].as_array().expect("a list");
         let sum = |key: &str| kernels.iter().filter_map(|kernel| kernel[key].as_u64()).sum::<u64>();
-        let gap = format!("{:.1}%", 100.0 * plan["gap"].as_f64().expect("a number"));
+        let percent = 100.0 * plan["gap"].as_f64().expect("a number");
+        let gap = format!("{percent:.1}%");
         let time = format!("{seconds:.2}");
         report.table.row(&[&name, &board, &sum("units"), &sum("cores"), &gap, &time]);
+        if percent > most_gap {
+            report.failures.push(format!("{name} has a gap of {gap}; the limit is {most_gap}%"));
+        }
         if seconds > most_seconds {
             report.failures.push(format!("{name} took {time} s; the limit is {most_seconds} s"));
         }

@@ -1,20 +1,23 @@
 //! How many units of which candidates go where: the fastest answer, and then the smallest.
 //!
-//! A greedy search gives a first answer, and local changes improve each one that is found.
-//! The integer program is asked for a faster one among a
-//! shortlist of candidates, then among all, where finding none is a proof, and last for a smaller
-//! one as fast. Every search stops on a count of work, and what it returns is checked by [`Room`]
-//! and evaluated by [`Answer`].
+//! A greedy search gives a first answer, and local changes improve each one that is found. Several
+//! kernels then compete for the card in a [`market`]. The integer program is asked for a faster
+//! answer among a shortlist of candidates, then among all, where finding none is a proof, and last
+//! for a smaller one as fast. Every search stops on a count of work, and what it returns is checked
+//! by [`Room`] and evaluated by [`Answer`].
 
 mod answer;
 mod bound;
+mod cover;
 mod dominance;
 mod front;
 mod greedy;
 mod limit;
+mod market;
 mod problem;
 mod program;
 mod refill;
+mod repair;
 mod room;
 mod shortlist;
 #[cfg(test)]
@@ -25,7 +28,7 @@ mod traffic;
 use olympus_ir::plan::Limit;
 
 pub use self::answer::Answer;
-pub use self::dominance::{prune, unbeaten};
+pub use self::dominance::{prune, slow_down};
 pub use self::front::front;
 use self::problem::TOLERANCE;
 pub use self::problem::{Candidate, Demand, Memory, Problem};
@@ -91,6 +94,23 @@ impl Solution {
         Self { answer, bound, ..self }
     }
 
+    /// Regains the rate that slower candidates have lost, by small changes, and says whether it did.
+    /// A new search is better where the area counts, and is quick enough for a single kernel.
+    pub fn repair(&mut self, problem: &Problem) -> bool {
+        let is_worthwhile = problem.enough.is_none() && problem.kernels.len() > 1;
+        let repaired = is_worthwhile.then(|| repair::repair(problem, &self.answer));
+        let Some(repaired) = repaired.flatten() else { return false };
+        let is_changed = |&k: &usize| repaired.designs_of(k) != self.answer.designs_of(k);
+        let changed: Vec<usize> = (0..problem.kernels.len()).filter(is_changed).collect();
+        let tidied = tidy::place(problem, tidy::recount_units(problem, repaired, &changed));
+        let slowed = std::mem::replace(&mut self.answer, tidied).at_rates_of(problem);
+        if self.earlier.last().is_none_or(|last| slowed.beats(&last.at_rates_of(problem), problem))
+        {
+            self.earlier.push(slowed);
+        }
+        true
+    }
+
     /// Solves `problem`, which is this solution's with some candidates slower and some appended.
     /// A bound on the rate then still holds, which saves the integer program.
     pub fn revised(self, problem: &Problem) -> Option<Self> {
@@ -105,6 +125,7 @@ impl Solution {
         // With one design for each kernel, even a slightly slower answer may be the best.
         let start = greedy::reach(problem, 0.9 * search.rate());
         search.keep(start.map(|start| greedy::improve(problem, start, bound, REVISION_PRECISION)));
+        let bound = search.in_market(bound);
         let revised = search.conclude(Bound::Rate(bound))?;
         Some(Self { others, earlier, ..revised })
     }
@@ -140,7 +161,7 @@ impl Search<'_> {
     /// Finds the fastest answer that it can, and returns a rate that none exceeds.
     fn speed_up(&mut self) -> f64 {
         self.keep(greedy::fastest(self.problem));
-        let mut bound = self.problem.useful(bound::upper_bound(self.problem));
+        let mut bound = self.in_market(self.problem.useful(bound::upper_bound(self.problem)));
         if !self.has_reached(bound) {
             bound = bound.min(self.among_shortlist(self.faster()));
         }
@@ -152,12 +173,24 @@ impl Search<'_> {
         bound.min(self.run(self.faster(), PROOF_WORK, |_, _| true))
     }
 
+    /// Keeps what the market finds, and lowers `bound` to what it proves. It knows no SLRs, so a
+    /// single kernel is better served by the other searches.
+    fn in_market(&mut self, bound: f64) -> f64 {
+        if self.problem.kernels.len() == 1 || self.answers.is_empty() || self.has_reached(bound) {
+            return bound;
+        }
+        let (found, bound) = market::tighten(self.problem, self.rate(), bound);
+        self.keep(found);
+        bound
+    }
+
     /// The best of the answers, tidied.
     fn conclude(self, bound: Bound) -> Option<Solution> {
         let Self { problem, answers } = self;
         let mut merged = answers.iter().map(|answer| tidy::merge_designs(problem, answer.clone()));
         let best = best_of(problem, merged.next()?, merged);
-        let answer = tidy::spread(problem, tidy::recount_units(problem, best));
+        let kernels = Vec::from_iter(0..problem.kernels.len());
+        let answer = tidy::place(problem, tidy::recount_units(problem, best, &kernels));
         Some(Solution { answer, bound, others: answers, earlier: Vec::new() })
     }
 

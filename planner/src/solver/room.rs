@@ -1,5 +1,7 @@
 //! What is left of the card as units are put on it.
 
+use std::cmp::Reverse;
+
 use olympus_ir::{Resource, Resources};
 
 use super::problem::{Candidate, Choice, Prices, Problem, ROUNDING};
@@ -43,6 +45,19 @@ impl<'a> Room<'a> {
     pub fn holding(problem: &'a Problem, units: impl IntoIterator<Item = Choice>) -> Option<Self> {
         let mut room = Self::empty(problem);
         units.into_iter().try_for_each(|unit| room.put(unit))?;
+        Some(room)
+    }
+
+    /// The card with these kernels' candidates spread over its SLRs, if they fit largest first.
+    pub fn spreading(problem: &'a Problem, mut units: Vec<(usize, usize)>) -> Option<Self> {
+        let prices = problem.area_prices();
+        units.sort_by_cached_key(|&(kernel, candidate)| {
+            let demand = &problem.kernels[kernel];
+            // Positive floats sort as their bits do.
+            (demand.slr.is_none(), Reverse(prices.of(&demand.candidates[candidate]).to_bits()))
+        });
+        let mut room = Self::empty(problem);
+        units.into_iter().try_for_each(|(kernel, candidate)| room.place(kernel, candidate))?;
         Some(room)
     }
 

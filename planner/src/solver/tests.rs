@@ -240,6 +240,103 @@ fn whole_masters_bound_several_kernels() {
 }
 
 #[test]
+fn the_market_mixes_in_a_scarce_memory_and_proves_that_it_is_used_up() {
+    // Six masters reach 30 in the first memory. The second carries two faster units.
+    let fast = Candidate { memory: 1, ..candidate(1, 1, 12.0, &[10.0]) };
+    let kernel = free(vec![candidate(1, 1, 10.0, &[10.0]), fast]);
+    let mut problem = Problem { masters: 6, ..card(vec![kernel; 2]) };
+    let scarce =
+        Memory { slr_of_channel: vec![0; 2], channel_bandwidth: 120.0, total_bandwidth: 240.0 };
+    problem.memories.push(scarce);
+    assert_eq!(bound::upper_bound(&problem), 36.0);
+    let (answer, bound) = market::tighten(&problem, 30.0, 36.0);
+    assert!(is_close(answer.unwrap().rate(), 32.0) && is_close(bound, 32.0), "{bound}");
+}
+
+#[test]
+fn the_market_never_refutes_a_rate_that_can_be_reached() {
+    let (mut solved, mut exact) = (0, 0);
+    for seed in 0..300 {
+        let problem = random_problem(&mut ChaCha8Rng::seed_from_u64(seed));
+        let Some((best, _)) = exhaustive(&problem) else { continue };
+        let (answer, bound) = market::tighten(&problem, best / 2.0, 3.0 * best);
+        assert!(bound >= best * (1.0 - TOLERANCE), "seed {seed}: {bound} is below {best}");
+        if let Some(answer) = answer {
+            let rate = judge(&problem, &answer.units).unwrap().0;
+            assert!(fits(&problem, &answer.units) && is_close(answer.rate(), rate), "seed {seed}");
+        }
+        solved += 1;
+        exact += u32::from(is_close(bound, best));
+    }
+    assert!(solved > 100 && 2 * exact > solved, "{exact} of {solved} bounds are exact");
+}
+
+#[test]
+fn no_cover_is_cheaper_than_its_quote() {
+    for seed in 0..300 {
+        let mut random = ChaCha8Rng::seed_from_u64(seed);
+        let candidates = (0..4).map(|_| Candidate {
+            memory: random.random_range(0..2),
+            ..candidate(random.random_range(5..70), 0, random.random_range(5.0..40.0), &[1.0])
+        });
+        let mut problem = Problem { masters: 5, ..card(vec![free(candidates.collect())]) };
+        problem.memories.push(problem.memories[0].clone());
+        problem.kernels[0].units = random.random_bool(0.3).then(|| random.random_range(1..=5));
+        let (rate, prices) = (random.random_range(1.0..120.0), problem.area_prices());
+        let tolls = [0.0, random.random_range(0.0..0.02)];
+        let Demand { candidates, units, .. } = &problem.kernels[0];
+        // Each digit of `code` is a unit's candidate, or 4 for no unit.
+        let price_of = |code: usize| {
+            let own = [1, 5, 25, 125, 625].map(|digit| candidates.get(code / digit % 5));
+            let own = || own.iter().flatten();
+            let made = |memory| own().filter(|c| c.memory == memory).map(|c| c.rate).sum::<f64>();
+            let toll = tolls[1] * (rate - made(0)).max(0.0);
+            (made(0) + made(1) >= rate && units.is_none_or(|count| count as usize == own().count()))
+                .then(|| own().map(|c| prices.of(c)).sum::<f64>() + toll)
+        };
+        let least = (0..3125).filter_map(price_of).reduce(f64::min);
+        let quote = cover::Catalogue::new(&problem, 0).quote(rate, &prices, &tolls);
+        assert_eq!(quote.is_some(), least.is_some(), "seed {seed}");
+        let Some((quote, least)) = quote.zip(least) else { continue };
+        assert!((0.99 * least..=least).contains(&quote.floor), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_slowed_design_gives_way_to_a_sibling_that_it_had_beaten() {
+    let mut all = vec![candidate(40, 0, 10.0, &[1.0]), candidate(45, 0, 10.0, &[1.0])];
+    all[1].id = 1;
+    let mut problem = card(vec![free(all.clone()), free(vec![candidate(1, 0, 50.0, &[1.0])])]);
+    prune(&mut problem);
+    let mut solution = solve(&problem).unwrap();
+    for (id, is_repaired) in [(0, true), (1, false)] {
+        all[id].rate = 9.0;
+        slow_down(&mut problem, 0, all.clone());
+        assert_eq!(solution.repair(&problem), is_repaired);
+        assert_eq!((solution.answer.rate(), solution.answer.designs_of(0)), (40.0, vec![1]));
+    }
+}
+
+#[test]
+fn units_lie_beside_their_channels_as_far_as_there_is_room() {
+    // The U200: two of the four banks are in the middle SLR, which is the smallest.
+    let placed = |middle_luts: u64, slr_of_channel: Vec<usize>| {
+        let mut problem = card(vec![free(vec![candidate(10, 0, 500.0, &[1.0])])]);
+        problem.budgets.insert(1, Resources { lut: middle_luts, ..problem.budgets[0] });
+        problem.memories[0] =
+            Memory { slr_of_channel, channel_bandwidth: 1e3, total_bandwidth: 4e3 };
+        let Answer { units, channels, .. } = solve(&problem).unwrap().answer;
+        let end =
+            |unit: usize| problem.memories[0].slr_of_channel[channels[unit][0].index as usize];
+        let crossings: usize = (0..8).map(|unit| units[unit].slr.abs_diff(end(unit))).sum();
+        ([0, 1, 2].map(|slr| units.iter().filter(|unit| unit.slr == slr).count()), crossings)
+    };
+    assert_eq!(placed(45, vec![0, 1, 1, 2]), ([2, 4, 2], 0));
+    assert_eq!(placed(35, vec![0, 1, 1, 2]).1, 1);
+    assert_eq!(placed(100, vec![0; 4]).0, [3, 3, 2]);
+}
+
+#[test]
 fn no_master_crosses_to_a_far_channel_while_another_crosses_back() {
     let mut problem = card(vec![free(vec![candidate(30, 0, 1.0, &[1.0])])]);
     problem.budgets.push(problem.budgets[0]);

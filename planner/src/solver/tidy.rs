@@ -1,4 +1,6 @@
-//! Making an answer easier to build: fewer designs, less area, and SLRs that are evenly full.
+//! Making an answer easier to build: fewer designs, less area, evenly full SLRs and short wires.
+
+use olympus_ir::plan::Channel;
 
 use super::answer::Answer;
 use super::problem::{Choice, Problem, ROUNDING};
@@ -52,17 +54,17 @@ fn replace(
     Some(Answer::new(problem, room))
 }
 
-/// Tries other numbers of units for each kernel. The integer program takes shared channels to
-/// balance perfectly, so it misses that one unit for each channel needs no spare speed.
-pub fn recount_units(problem: &Problem, mut best: Answer) -> Answer {
+/// Tries other numbers of units for each of `kernels`. The integer program takes shared channels
+/// to balance perfectly, so it misses that one unit for each channel needs no spare speed.
+pub fn recount_units(problem: &Problem, mut best: Answer, kernels: &[usize]) -> Answer {
     let (rate, prices) =
         (problem.useful(best.rate()) * (1.0 - ROUNDING / 2.0), problem.area_prices());
-    for (kernel, demand) in problem.kernels.iter().enumerate() {
+    for &kernel in kernels {
         let others: Vec<Choice> =
             best.units.iter().copied().filter(|u| u.kernel != kernel).collect();
         let most = 2 * (best.units.len() - others.len()) as u32 + 2;
         let without = Room::holding(problem, others).expect("part of an answer fits");
-        for count in demand.units.map_or(1..=most, |pinned| pinned..=pinned) {
+        for count in problem.kernels[kernel].units.map_or(1..=most, |pinned| pinned..=pinned) {
             let mut room = without.clone();
             let need = Need { kernel, rate, units: Some(count), headroom: 1.0 };
             let found = room.meet(need, &prices).map(|()| Answer::new(problem, room));
@@ -72,15 +74,45 @@ pub fn recount_units(problem: &Problem, mut best: Answer) -> Answer {
     best
 }
 
-/// The same units spread over the SLRs, largest first, if they fit that way too.
-pub fn spread(problem: &Problem, answer: Answer) -> Answer {
-    let prices = problem.area_prices();
-    let area = |unit: &Choice| prices.of(problem.candidate(unit));
-    let is_free = |unit: &Choice| problem.kernels[unit.kernel].slr.is_none();
+/// The same units spread over the SLRs if they fit that way too, and then beside their channels.
+pub fn place(problem: &Problem, answer: Answer) -> Answer {
+    let units = answer.units.iter().map(|unit| (unit.kernel, unit.candidate));
+    let spread = Room::spreading(problem, units.collect()).map(|room| Answer::new(problem, room));
+    let answer = spread.filter(|spread| !answer.beats(spread, problem)).unwrap_or(answer);
+    std::iter::successors(Some(answer), |answer| nearer(problem, answer)).last().expect("the first")
+}
+
+/// `answer` with fewer crossings, by moving units to the SLRs of their channels. A unit in an SLR
+/// that has no channel of its memory stays, or else all would crowd around the HBM.
+fn nearer(problem: &Problem, answer: &Answer) -> Option<Answer> {
     let mut units = answer.units.clone();
-    units.sort_by(|a, b| is_free(a).cmp(&is_free(b)).then(area(b).total_cmp(&area(a))));
-    let mut room = Room::empty(problem);
-    let fits = units.iter().try_for_each(|unit| room.place(unit.kernel, unit.candidate));
-    let spread = fits.map(|()| Answer::new(problem, room));
-    spread.filter(|spread| !answer.beats(spread, problem)).unwrap_or(answer)
+    for (index, channels) in answer.channels.iter().enumerate() {
+        let unit = units[index];
+        if !problem.boundaries_crossed(problem.candidate(&unit).memory, unit.slr).is_empty() {
+            continue;
+        }
+        let fits_in = |slr: usize| {
+            let mut moved = units.clone();
+            moved[index].slr = slr;
+            Room::holding(problem, moved).is_some()
+        };
+        let here = crossings(problem, unit.slr, channels);
+        let slrs = problem.slrs_for(&problem.kernels[unit.kernel]);
+        let options = slrs.map(|slr| (crossings(problem, slr, channels), slr));
+        let best = options.filter(|&(there, slr)| there < here && fits_in(slr)).min();
+        units[index].slr = best.map_or(unit.slr, |(_, slr)| slr);
+    }
+    (units != answer.units).then_some(())?;
+    let moved = Answer::new(problem, Room::holding(problem, units)?);
+    let in_all = |answer: &Answer| -> usize {
+        let units = answer.units.iter().zip(&answer.channels);
+        units.map(|(unit, channels)| crossings(problem, unit.slr, channels)).sum()
+    };
+    (in_all(&moved) < in_all(answer) && !answer.beats(&moved, problem)).then_some(moved)
+}
+
+/// The boundaries that masters in `slr` cross on their ways to `channels`.
+fn crossings(problem: &Problem, slr: usize, channels: &[Channel]) -> usize {
+    let end = |it: &Channel| problem.memories[it.memory].slr_of_channel[it.index as usize];
+    channels.iter().map(|channel| slr.abs_diff(end(channel))).sum()
 }
