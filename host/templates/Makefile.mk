@@ -17,7 +17,7 @@ BACKEND ?= $(if $(CARD_FOUND),$(CARD),none)
 
 LIBRARY := build/lib{{ system.name }}_host.so
 SOURCES := $(wildcard src/*.cpp parts/*.cpp) backends/simulator.cpp backends/$(BACKEND).cpp
-HEADERS := $(wildcard include/* src/*.hpp parts/*.hpp backends/*.hpp example/*.hpp)
+HEADERS := $(wildcard include/*.h* include/*/*.h src/*.hpp parts/*.hpp backends/*.hpp example/*.hpp)
 # Only a system with protected data has the cipher.
 PARTS_LDLIBS := $(if $(wildcard parts/aes_gcm.cpp),-lcrypto)
 COMPILE = $(CXX) -std=c++17 -pthread $(WARNINGS) -Iinclude -Isrc -Iparts $(CPPFLAGS) $(CXXFLAGS)

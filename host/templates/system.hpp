@@ -6,6 +6,7 @@
 
 #include "olympus.hpp"
 #include "olympus_stream.hpp"
+#include "olympus_tuner.hpp"
 
 extern "C" const olympus_plan olympus_plan_of_{{ system.name }};
 

@@ -23,6 +23,8 @@ const CASES: &[(&str, &str)] = &[
     ("kalman", ""),
     ("kalman", "steps=1000 series=20 lanes=4 chain=true"),
     ("kalman", "series=256 lanes=2"),
+    ("kalman", "gaps=true"),
+    ("kalman", "series=128 lanes=2 gaps=true"),
     ("kmeans", ""),
     ("kmeans", "features=784 centres=14 lanes=2"),
     ("kmeans", "points=40 features=3 centres=4 lanes=4"),

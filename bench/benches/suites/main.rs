@@ -24,6 +24,7 @@ mod rust_hdl;
 mod scan;
 mod spark;
 mod tops;
+mod tuner;
 mod ulx3s;
 
 use std::process::ExitCode;
@@ -67,6 +68,8 @@ const SUITES: &[Suite] = &[
     Suite { name: "rust-hdl", run: rust_hdl::run },
     Suite { name: "kernel-speed", run: kernel_speed::run },
     Suite { name: "spark", run: spark::run },
+    Suite { name: "tuner", run: tuner::traces },
+    Suite { name: "tuner-samples", run: tuner::samples },
     Suite { name: "scan-accuracy", run: scan::accuracy },
     Suite { name: "scan-speed", run: scan::speed },
     Suite { name: "scan-adapters", run: scan::adapters },

@@ -33,6 +33,20 @@ pub struct Descriptor<Core> {
     #[serde(default)]
     pub series: Vec<Text>,
     pub chained_by: Option<Text>,
+    /// What the driver's Python package offers of `calls.py`.
+    #[serde(default)]
+    pub calls: Vec<Text>,
+    pub core: Core,
+    pub instead: Option<Instead<Core>>,
+}
+
+/// Another core, for parameters that need other ports.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Instead<Core> {
+    pub when: Text,
+    #[serde(default)]
+    pub verilog: Entries<Option<Text>>,
     pub core: Core,
 }
 
@@ -64,13 +78,18 @@ pub fn outline(source: &Arc<Source>) -> Result<Descriptor<IgnoredAny>, Diagnosti
 }
 
 /// The core for the parameters `names`, and the text in which its places hold.
-pub fn core(source: &Arc<Source>, names: &Names) -> Result<(KernelEntry, Arc<Source>), Diagnostic> {
+pub fn core(
+    source: &Arc<Source>,
+    names: &Names,
+    is_other: bool,
+) -> Result<(KernelEntry, Arc<Source>), Diagnostic> {
     let filled = substitute(source, |place| {
         let text = &source.text[place.start + 1..place.end];
         let value = formula::evaluate(text, names).and_then(|value| value.whole());
         value.map(|value| value.to_string()).map_err(|why| bad_formula(&source.span(place), why))
     })?;
-    Ok((yaml::parse::<Descriptor<KernelEntry>>(&filled)?.core, filled))
+    let Descriptor { core, instead, .. } = yaml::parse::<Descriptor<KernelEntry>>(&filled)?;
+    Ok((instead.filter(|_| is_other).map_or(core, |other| other.core), filled))
 }
 
 pub fn bad_formula(place: &olympus_ir::Span, why: String) -> Diagnostic {

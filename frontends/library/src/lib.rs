@@ -3,6 +3,7 @@
 //! The descriptor's `core:` is filled in for the user's parameters, and is then checked like any
 //! entry of a system file. So nothing after this step knows a library kernel from a user's core.
 
+mod calls;
 mod catalogue;
 mod describe;
 mod descriptor;
@@ -18,7 +19,7 @@ use olympus_hls::spec::{self, Copies};
 use olympus_ir::system::{CoreSpec, Mark};
 use olympus_ir::{Diagnostic, OutputFile, Source};
 use olympus_netlist::Module;
-use olympus_schema::{ArrayEntry, Context, KernelEntry, Text, all, matching, names};
+use olympus_schema::{ArrayEntry, Context, Entries, KernelEntry, Text, all, matching, names};
 use serde::de::IgnoredAny;
 
 pub use self::catalogue::Catalogue;
@@ -74,7 +75,15 @@ fn instantiate(
     let advice = format!("; `olympus ip {}` lists the `parameters`", ip.value);
     let alone = refuse_core_keys(cx, entry, ip, "library", &advice);
     let values = parameters::resolve(cx, entry, &opened.descriptor, &opened.source)?;
-    let (mut core, filled) = cx.recover(descriptor::core(&opened.source, &values))?;
+    let other = match &opened.descriptor.instead {
+        Some(other) => {
+            parameters::holds(cx, &opened.source, &other.when, &values)?.then_some(other)
+        }
+        None => None,
+    };
+    let verilog = other.map_or(&opened.descriptor.verilog, |other| &other.verilog);
+    let (mut core, filled) =
+        cx.recover(descriptor::core(&opened.source, &values, other.is_some()))?;
     core.name.value = alone.and(name)?;
     if let Some(stateful) = &mut core.stateful
         && let Ok(formula) = stateful.value.parse::<i64>()
@@ -83,10 +92,11 @@ fn instantiate(
     }
     let mut kernel = cx.in_folder(filled, opened.folder.path(), |cx| {
         descriptor::refuse_system_keys(cx, &core);
-        supply_sources(cx, &mut core, &ip.value, opened, &values)?;
+        supply_sources(cx, &mut core, &ip.value, opened, verilog, &values)?;
         spec::read(cx, &core, copies)
     })?;
     cx.in_file(opened.source.clone(), |cx| {
+        kernel.interface.calls = calls::read(cx, opened, entry, &ip.value, &values)?;
         shapes::adopt(cx, &opened.descriptor, entry, &mut kernel)
     })?;
     kernel.interface.span = cx.span(&entry.name);
@@ -110,7 +120,8 @@ fn supply_sources(
     cx: &Context,
     core: &mut KernelEntry,
     ip: &str,
-    Opened { folder, source, descriptor }: &Opened,
+    Opened { folder, source, .. }: &Opened,
+    verilog: &Entries<Option<Text>>,
     values: &Names,
 ) -> Option<()> {
     let own = match std::mem::take(&mut core.sources).as_slice() {
@@ -119,10 +130,10 @@ fn supply_sources(
     };
     core.supplied = with_blocks(own);
 
-    let Some(top) = core.top.as_mut().filter(|_| !descriptor.verilog.0.is_empty()) else {
+    let Some(top) = core.top.as_mut().filter(|_| !verilog.0.is_empty()) else {
         return Some(());
     };
-    let parameters = all(descriptor.verilog.0.iter().map(|(name, formula)| {
+    let parameters = all(verilog.0.iter().map(|(name, formula)| {
         let formula = formula.as_ref().unwrap_or(name);
         let value = cx.in_file(source.clone(), |cx| parameters::evaluate(cx, formula, values));
         Some((name.value.clone(), value?))

@@ -52,9 +52,7 @@ pub fn resolve(
     let mut names: Names = refusals.and(values)?.into_iter().collect();
 
     all(descriptor.requires.iter().map(|requirement| {
-        let holds = cx.in_file(source.clone(), |cx| evaluate(cx, &requirement.that, &names))?;
-        let place = olympus_ir::yaml::span_of(source, &requirement.that);
-        if cx.recover(holds.whole().map_err(|why| bad_formula(&place, why)))? != 0 {
+        if holds(cx, source, &requirement.that, &names)? {
             return Some(());
         }
         let mut error = Diagnostic::error("bad-parameters", &requirement.message);
@@ -81,6 +79,13 @@ pub fn resolve(
         names.insert(name.value.clone(), value);
     }
     Some(names)
+}
+
+/// Whether a formula of the descriptor `source` is true.
+pub fn holds(cx: &Context, source: &Arc<Source>, test: &Text, names: &Names) -> Option<bool> {
+    let value = cx.in_file(source.clone(), |cx| evaluate(cx, test, names))?;
+    let place = olympus_ir::yaml::span_of(source, test);
+    Some(cx.recover(value.whole().map_err(|why| bad_formula(&place, why)))? != 0)
 }
 
 /// A board's value comes later in the list than the general one.

@@ -36,7 +36,8 @@ typedef struct olympus_device olympus_device;
 typedef struct olympus_options {
   /* Loaded onto the card. Default: $OLYMPUS_BITSTREAM, else whatever the card holds. */
   const char *bitstream;
-  /* Which card, in the back end's words. Default: $OLYMPUS_DEVICE, else the first.
+  /* Which card, in the back end's words. Default: the one that HyperQueue has given this task, else
+   * $OLYMPUS_DEVICE, else the first. `none` opens nothing.
    * For several cards in one host, this and `bitstream` are lists with `;` between. */
   const char *device;
   /* For one run of one unit. Default: 10 s, plus 100 times the predicted time, plus 10 us for each

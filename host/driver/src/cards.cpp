@@ -1,5 +1,7 @@
 #include "cards.hpp"
 
+#include <algorithm>
+#include <cctype>
 #include <cstdlib>
 
 #include "parts.hpp"
@@ -7,11 +9,32 @@
 namespace olympus::detail {
 namespace {
 
+// What HyperQueue has given this task of the resource `fpga/<board>`, as a list for `device`.
+std::string granted_cards(const olympus_plan &plan) {
+  std::string variable = "HQ_RESOURCE_VALUES_fpga_";
+  for (const char letter : std::string(plan.board)) {
+    const auto code = static_cast<unsigned char>(letter);
+    if (code < 128 && std::isalnum(code)) variable += letter;
+  }
+  std::string cards = environment(variable.c_str()) != nullptr ? environment(variable.c_str()) : "";
+  std::replace(cards.begin(), cards.end(), ',', ';');
+  return cards;
+}
+
 std::vector<std::unique_ptr<Backend>> open_backends(const olympus_plan &plan,
                                                     olympus_options options) {
+  // A grant comes before $OLYMPUS_DEVICE, which all the tasks of a worker inherit.
+  const std::string granted = granted_cards(plan);
+  if (options.device == nullptr) {
+    options.device = granted.empty() ? environment("OLYMPUS_DEVICE") : granted.c_str();
+  }
+  if (options.device != nullptr ? options.device == std::string("none")
+                                : environment("HQ_RESOURCE_VARIANT") != nullptr) {
+    fail(OLYMPUS_NO_DEVICE, "this program was given no card: its device is `none`, or HyperQueue "
+                            "runs it as a CPU task");
+  }
   if (const char *socket = environment("OLYMPUS_SIMULATOR")) return open_simulator(plan, socket);
   if (options.bitstream == nullptr) options.bitstream = environment("OLYMPUS_BITSTREAM");
-  if (options.device == nullptr) options.device = environment("OLYMPUS_DEVICE");
   if (plan.card_count != 0) return part(open_cluster)(plan, options);
   std::vector<std::unique_ptr<Backend>> backends;
   backends.push_back(open_card(plan, options));

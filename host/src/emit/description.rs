@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use olympus_ir::plan::cluster::{Cluster, Link, Segment};
 use olympus_ir::plan::{Channel, KernelPlan, Plan, SizedKernel, Unit};
-use olympus_ir::system::BATCH_HEADER;
+use olympus_ir::system::{BATCH_HEADER, Calls};
 use olympus_ir::{Bytes, registers};
 
 use super::parameter::Parameter;
@@ -44,6 +44,7 @@ pub struct KernelDescription<'a> {
     /// A batch of this size uses about every buffer set twice.
     pub jobs_to_fill: u64,
     pub batches: Option<Batches>,
+    pub calls: Option<&'a Calls>,
 }
 
 /// Of a pipeline that takes batches.
@@ -203,6 +204,7 @@ impl<'a> KernelDescription<'a> {
             units,
             jobs_to_fill,
             batches,
+            calls: kernel.calls.as_deref(),
         }
     }
 

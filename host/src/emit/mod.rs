@@ -1,6 +1,7 @@
 //! The files of the `host/` folder: the runtime from `driver/`, and what a plan adds to it.
 
 mod abi;
+mod calls;
 mod cpp;
 mod description;
 mod length;

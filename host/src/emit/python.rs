@@ -4,6 +4,7 @@ use askama::Template;
 use olympus_ir::system::Role;
 use olympus_ir::{ElementType, OutputFile};
 
+use super::calls::LibraryCalls;
 use super::description::{KernelDescription, SystemDescription};
 use super::parameter::Parameter;
 use super::{abi, embedded, render};
@@ -13,9 +14,9 @@ const KEYWORDS: &str = "False None True and as assert async await break class co
     return try while with yield";
 
 /// What the package's annotations and method bodies refer to.
-const GLOBALS: &str = "ArrayLike Call NDArray Resident float int np property self";
-const DEVICE_MEMBERS: &str = "allocate close is_stateful kernels parameters rejected_records run \
-    set_transfer start stream upload wait";
+const GLOBALS: &str = "ArrayLike Call NDArray Resident Tuner float int np property self";
+const DEVICE_MEMBERS: &str = "adaptive allocate close is_stateful kernels parameters \
+    rejected_records run set_transfer start stream upload wait";
 const BATCH_NAMES: &str = "jobs outputs units";
 
 pub fn files(system: &SystemDescription) -> Vec<OutputFile> {
@@ -32,7 +33,10 @@ pub fn files(system: &SystemDescription) -> Vec<OutputFile> {
     let runtime = embedded("python/")
         .into_iter()
         .map(|file| OutputFile::new(file.path.trim_start_matches("python/"), file.contents));
-    let own = [render("__init__.py", Package { system, kernels }), OutputFile::new("py.typed", "")];
+    let calls = LibraryCalls::new(system);
+    let mut own = calls.files();
+    own.push(render("__init__.py", Package { system, kernels, calls }));
+    own.push(OutputFile::new("py.typed", ""));
     let folder = format!("python/{}_host", system.name);
     runtime.chain([abi::file()]).chain(own).map(|file| file.under(&folder)).collect()
 }
@@ -42,6 +46,7 @@ pub fn files(system: &SystemDescription) -> Vec<OutputFile> {
 struct Package<'a> {
     system: &'a SystemDescription<'a>,
     kernels: Vec<PythonKernel<'a>>,
+    calls: LibraryCalls<'a>,
 }
 
 struct PythonKernel<'a> {
@@ -74,7 +79,7 @@ impl<'a> PythonKernel<'a> {
 
 /// A user's names, with `_` added to those that Python or the package has a use for. A leading `_`
 /// would make a name private, so it gets `x` before it.
-fn python_names(names: &[&str], members: &str) -> Vec<String> {
+pub fn python_names(names: &[&str], members: &str) -> Vec<String> {
     let lists = [KEYWORDS, GLOBALS, members];
     let is_reserved = |name: &str| lists.iter().any(|list| list.split(' ').any(|it| it == name));
     let mut chosen: Vec<String> = Vec::new();

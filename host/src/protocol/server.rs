@@ -38,6 +38,8 @@ pub fn serve_each(
     let folder = tempfile::tempdir()?;
     let socket = folder.path().join("card");
     let listener = UnixListener::bind(&socket)?;
+    // A simulation has a card of its own, also inside a task that was given none.
+    command.env_remove("OLYMPUS_DEVICE").env_remove("HQ_RESOURCE_VARIANT");
     let mut child = command.env(SOCKET_VARIABLE, &socket).spawn()?;
     let (ended, attend) = (&AtomicBool::new(false), &attend);
     thread::scope(|scope| {

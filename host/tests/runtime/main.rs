@@ -30,6 +30,7 @@ fn passes(program: &str, libraries: &[&str]) {
     let scratch = Scratch::new();
     scratch.copy_from(&repository("host/driver"), "");
     scratch.write("test.cpp", program);
+    scratch.write("traces.hpp", include_str!("traces.hpp"));
     let flags =
         "-std=c++17 -Wall -Wextra -Wpedantic -Werror -Iinclude -Isrc -Iparts test.cpp -o test";
     run(tool("g++").current_dir(scratch.root()).args(flags.split(' ')).args(libraries)).succeeds();
@@ -44,4 +45,20 @@ fn the_cipher_gives_the_known_answer_and_nothing_of_a_forgery() {
 #[test]
 fn numbers_are_rounded_packed_and_refused_as_their_types_say() {
     passes(include_str!("numbers.cpp"), &[]);
+}
+
+#[test]
+fn the_tuner_learns_meets_goals_and_reads_margot() {
+    let checks = ["-pthread", "-fsanitize=address,undefined", "-fno-sanitize-recover"];
+    passes(include_str!("tuner.cpp"), &checks);
+}
+
+#[test]
+fn a_c_program_has_the_tuner_without_linking_anything() {
+    let scratch = Scratch::new();
+    let mut gcc = tool("gcc");
+    gcc.args("-std=c99 -Wall -Wextra -Wpedantic -Werror -I".split(' '));
+    gcc.arg(repository("host/driver/include")).arg(repository("host/tests/runtime/inline.c"));
+    run(gcc.arg("-o").arg(scratch.path("inline"))).succeeds();
+    run(&mut std::process::Command::new(scratch.path("inline"))).succeeds();
 }

@@ -7,6 +7,7 @@ requires:
   - {that: associated % 16 == 0, else: "`associated` must be a multiple of 16; the scalar `m` need not be"}
 verilog: {BITS: "clog2(max(length, associated) / 16 + 2)"}
 exact_shapes: true
+calls: [AESGCM, InvalidTag]
 core:
   name: aes_gcm
   top: olympus_aes_gcm_kernel
@@ -23,4 +24,4 @@ core:
   scalars:
     - {name: n, default: $(length), range: [0, $(length)]}
     - {name: m, default: $(associated), range: [0, $(associated)]}
-    - {name: decrypt, default: 0}
+    - {name: decrypt, default: 0, range: [0, 2]}

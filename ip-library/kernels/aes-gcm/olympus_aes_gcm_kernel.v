@@ -41,8 +41,10 @@ module olympus_aes_gcm_kernel #(
 
   input  wire     [31:0] n,  // bytes of text
   input  wire     [31:0] m,  // bytes of associated data
-  input  wire            decrypt
+  input  wire      [1:0] decrypt  // 1 to decrypt; 2 to encrypt a piece, whose counter is in `tag`
 );
+
+  wire decrypts = decrypt[0], is_piece = decrypt[1];
 
   wire start, in_ready, out_valid, tag_valid, unused_last;
   wire [127:0] out_data;
@@ -82,7 +84,8 @@ module olympus_aes_gcm_kernel #(
   end
 
   olympus_aes_gcm u_engine (
-    .clk(ap_clk), .rst(ap_rst), .start(start), .key(key), .nonce(nonce), .decrypt(decrypt),
+    .clk(ap_clk), .rst(ap_rst), .start(start), .key(key), .nonce(nonce), .decrypt(decrypts),
+    .counter(is_piece ? tag_i[31:0] : 32'd2),
     .in_valid(beat_valid_q), .in_ready(in_ready), .in_data(beat_text_q ? text_q0 : associated_q0),
     .in_bytes(beat_bytes_q), .in_associated(!beat_text_q), .in_last(beat_last_q),
     .out_valid(out_valid), .out_ready(1'b1), .out_data(out_data), .out_bytes(out_bytes),
@@ -100,14 +103,14 @@ module olympus_aes_gcm_kernel #(
   assign result_d0        = wiping ? 128'd0 : out_data;
   assign authentic        = {7'd0, !forged_q};
   assign authentic_ap_vld = judged_q && (!forged_q || result_address0 == 0);
-  assign tag_o_ap_vld     = authentic_ap_vld && !decrypt;
+  assign tag_o_ap_vld     = authentic_ap_vld && !decrypts;
 
   wire [BITS-1:0] last_word = result_address0 - {{(BITS - 1){1'b0}}, result_address0 != 0};
 
   always @(posedge ap_clk) begin
     if (result_ce0) result_address0 <= result_address0 + {{(BITS - 1){wiping}}, 1'b1};
     if (waiting_q && tag_valid) begin
-      {waiting_q, judged_q, forged_q} <= {2'b01, decrypt && tag_o != tag_i};
+      {waiting_q, judged_q, forged_q} <= {2'b01, decrypts && tag_o != tag_i};
       result_address0                 <= last_word;
     end
     if (authentic_ap_vld) judged_q <= 1'b0;

@@ -14,6 +14,7 @@ let:
 verilog: {LENGTH: length, LANES: lanes, SQUARED: metric}
 exact_shapes: true
 series: [a, b]
+calls: [distance, distance_matrix]
 core:
   name: dtw
   top: olympus_dtw

@@ -10,6 +10,7 @@ let:
   outputs: length + taps - 1
 verilog: {BITS: clog2(length + depth * lanes + 1), LANES: lanes, DEPTH: depth}
 exact_shapes: true
+calls: [lfilter, convolve]
 core:
   name: fir
   top: olympus_fir

@@ -17,6 +17,7 @@ let:
   slot_bits: clog2(1 + ceil(2 * features + used_lanes + 26, point_cycles))
 verilog: {POINTS: points, FEATURES: features, CENTRES: centres, LANES: used_lanes, SLOT_BITS: slot_bits}
 exact_shapes: true
+calls: [pairwise_distances_argmin, kmeans_step]
 core:
   name: kmeans
   top: olympus_kmeans

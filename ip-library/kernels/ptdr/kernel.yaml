@@ -6,6 +6,7 @@ parameters:
 let:
   per_segment: 672 * 8
 verilog: {SEGMENTS: segments, SAMPLES: samples}
+calls: [travel_times]
 core:
   name: ptdr
   top: olympus_ptdr

@@ -15,6 +15,7 @@ let:
   bits: max(13, clog2(max(packets * words, length) + 1))
 verilog: {SYMBOLS: symbols, PACKETS: packets, WORDS: words, LANES: lanes, BITS: bits, POLYNOMIAL: polynomial}
 exact_shapes: true
+calls: [rlnc_decode]
 core:
   name: rlnc_decode
   top: olympus_rlnc_decode

@@ -14,6 +14,7 @@ let:
   bits: clog2(max(max(symbols, packets) * words, max(symbols * packets, length)) + 1)
 verilog: {SYMBOLS: symbols, WORDS: words, LANES: lanes, BITS: bits, POLYNOMIAL: polynomial}
 exact_shapes: true
+calls: [rlnc_encode]
 core:
   name: rlnc_encode
   top: olympus_rlnc_encode

@@ -13,6 +13,7 @@ verilog:
   WEIGHTS: savgol_weights(window, order, derivative)
 exact_shapes: true
 series: [x]
+calls: [savgol_filter]
 core:
   name: savgol
   top: olympus_savgol

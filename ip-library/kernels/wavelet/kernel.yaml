@@ -64,6 +64,7 @@ let:
 verilog: {BITS: bits, LEVELS: levels, TAPS: taps, LOW_PASS: wavelet}
 exact_shapes: true
 series: [x]
+calls: [wavedec]
 core:
   name: wavelet
   top: olympus_wavelet

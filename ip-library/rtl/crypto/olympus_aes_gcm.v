@@ -19,6 +19,7 @@ module olympus_aes_gcm (
   input  wire         start,
   input  wire [255:0] key,
   input  wire  [95:0] nonce,
+  input  wire  [31:0] counter,  // of the first block of text: 2 in GCM; read 2 cycles after `start`
   input  wire         decrypt,
 
   input  wire         in_valid,
@@ -72,7 +73,7 @@ module olympus_aes_gcm (
   always @(posedge clk) begin
     warming_q <= {warming_q[15:0], 1'b0};
     closing_q <= {closing_q[1:0], takes && in_last};
-    if (advance) counter_q <= counter_q + 1'b1;
+    if (advance) counter_q <= warming_q[1] ? counter : counter_q + 1'b1;
     if (warming_q[15]) hash_key_q <= key_stream;
     if (warming_q[16]) {mask_q, streaming_q} <= {key_stream, 1'b1};
     if (takes && in_last) streaming_q <= 1'b0;

@@ -120,6 +120,7 @@ module olympus_link_cipher #(
     .start         (begins_unwrap || begins_frame),
     .key           (keyed_q ? key_q : root_key),
     .nonce         (keyed_q ? in_data[127:32] : wrap_q[95:0]),
+    .counter       (32'd2),
     .decrypt       (OPENS != 0 || !keyed_q),
     .in_valid      (feeds || state_q == UNWRAP),
     .in_ready      (engine_ready),

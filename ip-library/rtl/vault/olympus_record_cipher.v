@@ -98,6 +98,7 @@ module olympus_record_cipher #(
     .start         (state_q == IDLE && granted),
     .key           (key),
     .nonce         (nonce),
+    .counter       (32'd2),
     .decrypt       (opens),
     .in_valid      (feeds),
     .in_ready      (engine_ready),

@@ -75,6 +75,9 @@ pub struct Interface {
     /// What it was generated from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub model: Option<Arc<Model>>,
+    /// How Python calls it, if it is from a library.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub calls: Option<Arc<super::Calls>>,
 }
 
 impl Interface {
@@ -95,6 +98,7 @@ impl Interface {
             assumed: BTreeMap::new(),
             is_elementwise: false,
             model: None,
+            calls: None,
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod array;
 mod bus;
+mod calls;
 mod cluster;
 mod core;
 mod direct;
@@ -31,6 +32,7 @@ pub use self::array::{
     Array, MemoryPort, Role, Scalar, ScalarScope, Value, ValuePins, ValuePort, WritePins,
 };
 pub use self::bus::{Bus, BusProtocol, DECODED_BITS, Mapping, Register, Signals, Slave, Space};
+pub use self::calls::Calls;
 pub use self::cluster::{ClusterRequest, Protection, Security};
 pub use self::core::{Control, Core, Pin, Reset, Synthesis};
 pub use self::direct::{DIRECT_LENGTH_BITS, GRAIN, direct_stride};

@@ -17,6 +17,13 @@ SMALLEST = {"units": 1, "cores": 1, "buffer_sets": 2}
 FILLS = [-9999, 1e20, -1e30, 9.96921e36]
 
 
+def write_system(folder, ip, parameters, per_job, mhz=300, **pins):
+    kernel = {"name": "k", "ip": ip, "parameters": parameters, **pins}
+    kernel["scalars"] = [{"name": name, "per": "job"} for name in per_job]
+    file = {"name": "test", "clock_mhz": mhz, "kernels": [kernel]}
+    Path(folder, "system.yaml").write_text(json.dumps(file))
+
+
 def simulate(ip, parameters, inputs, outputs, *, per_job=(), board="u50", **pins):
     """Returns the named outputs with a row for each job, and the run's `cycles`.
 
@@ -26,11 +33,8 @@ def simulate(ip, parameters, inputs, outputs, *, per_job=(), board="u50", **pins
     """
     simulated, mhz = pins.pop("simulated", "all"), pins.pop("mhz", 300)
     slow = pins.pop("slow", False)
-    kernel = {"name": "k", "ip": ip, "parameters": parameters, **pins}
-    kernel["scalars"] = [{"name": name, "per": "job"} for name in per_job]
     with tempfile.TemporaryDirectory() as folder:
-        file = {"name": "test", "clock_mhz": mhz, "kernels": [kernel]}
-        Path(folder, "system.yaml").write_text(json.dumps(file))
+        write_system(folder, ip, parameters, per_job, mhz, **pins)
         command = [sys.argv[1], "sim", "system.yaml", f"--board={board}", "--json"]
         command.append(f"--units={simulated}")
         for name, value in inputs.items():

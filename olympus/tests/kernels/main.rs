@@ -23,6 +23,11 @@ fn aes_gcm_gives_the_known_answers() {
 }
 
 #[test]
+fn each_call_replaces_its_reference_on_long_signals() {
+    check("calls");
+}
+
+#[test]
 fn dtw_matches_dtaidistance() {
     check("dtw");
 }

@@ -128,6 +128,15 @@ static inline int olympus_find_trial(const olympus_tuner *tuner, const olympus_c
   return trial;
 }
 
+/* Whether it is predicted to meet the goal, and so has its first run before any other is tried. */
+static inline int olympus_is_promising(const olympus_tuner *tuner, const olympus_candidate *best) {
+  if (best->variant < 0 || best->is_down || tuner->entries[best->variant]->runs > 0) return 0;
+  for (uint32_t at = 0; at < tuner->constraint_count; ++at) {
+    if (best->score.places[at] != -HUGE_VAL) return 0;
+  }
+  return !olympus_is_unknown(tuner, &best->score);
+}
+
 OLYMPUS_TUNER_API int olympus_tuner_next(olympus_tuner *tuner, olympus_choice *call) {
   if (call->is_over) return 0;
   pthread_mutex_lock(&tuner->turn);
@@ -136,7 +145,9 @@ OLYMPUS_TUNER_API int olympus_tuner_next(olympus_tuner *tuner, olympus_choice *c
   int trial;
   olympus_find_best(tuner, call, group, &best, &trial);
   const int is_first = call->best_seconds == 0, has_result = call->succeeded;
-  if (trial < 0 && is_first && best.seconds > 0 && !best.is_down) {
+  if (olympus_is_promising(tuner, &best)) {
+    trial = -1;
+  } else if (trial < 0 && is_first && best.seconds > 0 && !best.is_down) {
     trial = olympus_find_trial(tuner, call, group, &best);
   }
   pthread_mutex_unlock(&tuner->turn);

@@ -1,5 +1,6 @@
 """The Olympus driver for NumPy arrays. This part is the same for every system."""
 
+from . import built
 from .abi import Status
 from .arrays import Parameter
 from .call import Call
@@ -7,6 +8,7 @@ from .device import Device, Result, UnitStatus
 from .library import Error
 from .resident import Resident
 from .stream import Stream
+from .tuner import Tuner, Variant
 
 __all__ = [
     "Call",
@@ -17,5 +19,8 @@ __all__ = [
     "Result",
     "Status",
     "Stream",
+    "Tuner",
     "UnitStatus",
+    "Variant",
+    "built",
 ]

@@ -3,10 +3,11 @@
 import os
 import threading
 import weakref
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from ctypes import Array, c_uint64, c_void_p
 from dataclasses import dataclass, fields, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
@@ -15,13 +16,16 @@ from numpy.typing import NDArray
 
 from . import abi, lengths
 from .abi import Role
+from .adaptive import TRANSFERS, OnCard, Transfers
 from .arrays import Parameter
 from .call import Call, Started
 from .coding import Coding
+from .current import CURRENT
 from .handle import Handle
 from .library import Error, Library
 from .resident import Resident
 from .stream import Stream
+from .tuner import Tuner, Variant
 
 _Device = TypeVar("_Device", bound="Device")
 _Value = TypeVar("_Value")
@@ -79,7 +83,7 @@ class Device:
         library: str | os.PathLike[str] | None = None,
     ) -> None:
         path = library or os.environ.get("OLYMPUS_LIBRARY") or self._LIBRARY
-        self._library = Library(path)
+        self._library, self._library_path = Library(path), path
         plan = self._library.plan
         if plan.id != self._PLAN_ID:
             message = (
@@ -90,6 +94,7 @@ class Device:
             plan.kernels[at].name.decode(): at for at in range(plan.kernel_count)
         }
         self._residents: weakref.WeakSet[Resident | Stream] = weakref.WeakSet()
+        self._transfers: dict[str, tuple[int, int, int]] = {}
 
         options = abi.Options(
             None if bitstream is None else os.fsencode(bitstream),
@@ -98,6 +103,7 @@ class Device:
             _count("piece_bytes", piece_bytes),
         )
         pointer = c_void_p()
+        CURRENT.make_way()
         self._library.call("olympus_open", plan, options, pointer)
         self._handle = Handle(
             "the device", pointer, self._library.functions.olympus_close
@@ -108,6 +114,10 @@ class Device:
             self, _finish, self._library, self._handle, self._started
         )
         self._finish.atexit = False
+        CURRENT.add(self)
+
+    def _is_open(self) -> bool:
+        return self._finish.alive
 
     def __enter__(self: _Device) -> _Device:  # noqa: PYI019 (typing.Self needs Python 3.11)
         return self
@@ -192,6 +202,13 @@ class Device:
         prefetch_words: int = 0,
     ) -> None:
         """Holds the DMA below its planned figures in later batches. Zero leaves the planned one."""
+        limits = (burst_beats, bursts_in_flight, prefetch_words)
+        self._throttle(kernel, *limits)
+        self._transfers[kernel] = limits
+
+    def _throttle(
+        self, kernel: str, burst_beats: int = 0, bursts_in_flight: int = 0, prefetch_words: int = 0
+    ) -> None:
         transfer = abi.Transfer(
             min(_count("burst_beats", burst_beats), 0xFF),
             min(_count("bursts_in_flight", bursts_in_flight), 0xFF),
@@ -201,6 +218,37 @@ class Device:
             self._library.call(
                 "olympus_set_transfer", device, self._index_of(kernel), transfer
             )
+
+    @contextmanager
+    def _throttled(self, kernel: str, transfer: Mapping[str, int]) -> Iterator[None]:
+        if not transfer:
+            yield
+            return
+        self._throttle(kernel, **transfer)
+        try:
+            yield
+        finally:
+            self._throttle(kernel, *self._transfers.get(kernel, ()))
+
+    def adaptive(
+        self,
+        kernel: str,
+        cpu: Callable[..., Any] | Variant | None = None,
+        *,
+        gpu: Callable[..., Any] | Variant | None = None,
+        transfers: Transfers = TRANSFERS,
+        **options: Any,
+    ) -> Tuner:
+        """A tuner over the card, at the speed that the plan predicts, and functions of your own.
+
+        Its size is the number of jobs. `options` are those of `Tuner`.
+        """
+        if self.is_stateful(kernel):
+            raise ValueError(f"`{kernel}` keeps state, which would miss the calls that run elsewhere")
+        card = OnCard(self.parameters(kernel), partial(self.run, kernel), partial(self._throttled, kernel))
+        predicted = self._library.functions.olympus_variant_of_kernel(self._described(kernel))
+        own = {name: given for name, given in {"cpu": cpu, "gpu": gpu}.items() if given is not None}
+        return Tuner({**card.variants(predicted, transfers), **own}, library=self._library_path, **options)
 
     def rejected_records(self) -> int:
         """The records of protected buffers that the card or the driver has rejected so far."""
