@@ -87,7 +87,7 @@ pub fn plan(system: &System, options: &PlanOptions) -> Result<Plan, Diagnostics>
 }
 
 impl Plan {
-    fn new(inner: olympus_ir::plan::Plan) -> Self {
+    pub(crate) fn new(inner: olympus_ir::plan::Plan) -> Self {
         let cores = inner.system.kernels.iter().flat_map(olympus_ir::plan::SizedKernel::cores);
         let mut warnings = olympus_read::report_warnings(cores, &inner.board, inner.clock_mhz);
         warnings.0.extend(olympus_platforms::warnings(&inner));

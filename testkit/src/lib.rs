@@ -39,7 +39,7 @@ pub fn shared(path: &str) -> Option<PathBuf> {
 }
 
 /// Writes past the test runner's capture, which would hide the note of a test that passes.
-fn report_not_run(reason: &str) {
+pub fn report_not_run(reason: &str) {
     let thread = std::thread::current();
     let note = format!("not checked in {}: {reason}\n", thread.name().unwrap_or("a test"));
     std::io::stderr().write_all(note.as_bytes()).expect("standard error is open");

@@ -11,7 +11,7 @@ use std::process::ExitCode;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use olympus::tools::{
-    BoardsArgs, DiffArgs, ExploreArgs, ImportArgs, IpArgs, MemArgs, ProfileArgs, ScanArgs,
+    BoardsArgs, DiffArgs, ExploreArgs, HqArgs, ImportArgs, IpArgs, MemArgs, ProfileArgs, ScanArgs,
     SkeletonArgs, Tool, VivadoArgs,
 };
 use olympus::{Diagnostic, Diagnostics, Listener, Report};
@@ -45,6 +45,8 @@ enum Command {
     Profile(Json<ProfileArgs>),
     /// List the smallest system for each rate, from one core up to the full board
     Explore(Json<ExploreArgs>),
+    /// Write job files and workers' resources for HyperQueue, which spreads work over many cards
+    Hq(Box<Json<HqArgs>>),
     /// Compare two output folders: their decisions, and then their files
     Diff(Json<DiffArgs>),
     /// Show Vivado's reports beside the plan, and say which key to change
@@ -66,7 +68,7 @@ struct Json<T: Args> {
     #[command(flatten)]
     options: T,
     /// Print one JSON object
-    #[arg(long, help_heading = None::<&str>)]
+    #[arg(long, global = true, help_heading = None::<&str>)]
     json: bool,
 }
 
@@ -95,6 +97,7 @@ fn execute(command: &Command, console: &Console) -> Result<Report, Diagnostics> 
         Command::Mem(mem) => mem.options.run(console),
         Command::Profile(profile) => profile.options.run(console),
         Command::Explore(explore) => explore.options.run(console),
+        Command::Hq(hq) => hq.options.run(console),
         Command::Diff(diff) => diff.options.run(console),
         Command::Vivado(vivado) => vivado.options.run(console),
         Command::Skeleton(skeleton) => skeleton.options.run(console),

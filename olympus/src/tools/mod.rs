@@ -13,6 +13,7 @@
 mod boards;
 mod diff;
 mod explore;
+mod hq;
 mod import;
 mod ip;
 mod mem;
@@ -29,6 +30,7 @@ use olympus_ir::{Diagnostic, Diagnostics};
 pub use self::boards::BoardsArgs;
 pub use self::diff::DiffArgs;
 pub use self::explore::ExploreArgs;
+pub use self::hq::HqArgs;
 pub use self::import::ImportArgs;
 pub use self::ip::IpArgs;
 pub use self::mem::MemArgs;

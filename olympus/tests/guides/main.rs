@@ -25,9 +25,12 @@ macro_rules! guides {
 }
 
 guides![
+    choose_variant,
     connect_kernels,
     hls4ml,
     host_program,
+    hyperqueue,
+    library_calls,
     mem_migration,
     offload,
     own_board,
