@@ -17,6 +17,7 @@ mod routing;
 pub mod scan;
 mod synthesis;
 mod table;
+pub mod tensor;
 
 pub use routing::{ROUTED_PART, Routed, route};
 pub use synthesis::{Cells, Depth, Measurement, Synthesis};

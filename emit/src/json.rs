@@ -60,7 +60,7 @@ fn kernel(plan: &Plan, kernel: &SizedKernel, kernel_plan: &KernelPlan) -> Value 
         SizedKernel::Core(_) => Value::Null,
         SizedKernel::Pipeline(pipeline) => crate::pipeline::json(pipeline),
     };
-    json!({
+    let mut json = json!({
         "name": kernel.name,
         "units": kernel_plan.units.len(),
         "cores": kernel_plan.cores(),
@@ -82,7 +82,13 @@ fn kernel(plan: &Plan, kernel: &SizedKernel, kernel_plan: &KernelPlan) -> Value 
         "arguments": arguments.collect::<Vec<_>>(),
         "designs": designs.collect::<Vec<_>>(),
         "instances": instances.collect::<Vec<_>>(),
-    })
+    });
+    if let SizedKernel::Core(spec) = kernel
+        && let Some(design) = &spec.design
+    {
+        json["core_design"] = json!(design);
+    }
+    json
 }
 
 /// What the hardware of `design` is built from.

@@ -14,6 +14,7 @@ mod setting;
 
 mod sizing;
 mod solver;
+mod variants;
 
 use olympus_ir::board::Board;
 use olympus_ir::plan::{Plan, SizedKernel};
@@ -29,11 +30,13 @@ use self::setting::Setting;
 /// The smallest plan found that meets the system's targets, or without any, the fastest.
 pub fn plan(system: &System, board: &Board, options: Options) -> Result<Plan, Diagnostics> {
     let setting = Setting::new(system, board, options)?;
-    let plan = placing::on_chip_or_direct(system, |system| {
-        clock::best_in_time(&system.goal, &setting, |setting| all_fpgas(system, setting))
-    })?;
-    clock::check(&plan)?;
-    Ok(plan)
+    variants::best(system, |system| {
+        let plan = placing::on_chip_or_direct(system, |system| {
+            clock::best_in_time(&system.goal, &setting, |setting| all_fpgas(system, setting))
+        })?;
+        clock::check(&plan)?;
+        Ok(plan)
+    })
 }
 
 fn all_fpgas(system: &System, setting: &Setting) -> Result<Plan, Diagnostics> {
@@ -62,9 +65,11 @@ pub fn front(system: &System, board: &Board, options: Options) -> Result<Vec<Pla
         return Err(error.at(&request.span, "").help("`olympus build` plans it").into());
     }
     let setting = Setting::new(system, board, options)?;
-    let mut plans = placing::on_chip_or_direct(system, |system| {
-        clock::widening(&system.goal, &setting, |setting| {
-            Search::new(&sizing::kernels(system, setting)?, setting)?.front()
+    let mut plans = variants::front(system, |system| {
+        placing::on_chip_or_direct(system, |system| {
+            clock::widening(&system.goal, &setting, |setting| {
+                Search::new(&sizing::kernels(system, setting)?, setting)?.front()
+            })
         })
     })?;
     let refusal = clock::check(&plans[0]);

@@ -1,15 +1,15 @@
 //! Holds a generated kernel's outputs against the interpreter of the file that it was made from.
 
 use olympus_ir::Diagnostic;
+use olympus_ir::diagnostic::Severity;
 use olympus_ir::system::{Expected, HostBuffer, Interface, Model, ModelInputs};
 
 use crate::KernelVerdict;
-use crate::data::{Match, Mismatch, compare, reals};
-use crate::system::Batch;
+use crate::data::{Match, Mismatch, Stimulus, compare, reals};
 
 pub const MODEL_MISMATCH: &str = "model-mismatch";
 
-/// Both are the worst over all jobs and outputs, as shares of the largest value that is expected in
+/// Both are the worst over all values that have a bound, as shares of the largest value that is expected in
 /// that job's output.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Accuracy {
@@ -29,7 +29,7 @@ impl KernelVerdict {
     pub fn compare_with_model(
         &mut self,
         kernel: &Interface,
-        batch: &Batch,
+        Stimulus { batch, is_made_up, .. }: &Stimulus,
         interpret: impl Fn(&Model, &Interface, ModelInputs) -> Result<Vec<Expected>, Diagnostic>,
     ) {
         let (Some(model), Some(result)) = (&kernel.model, &self.result) else { return };
@@ -45,7 +45,12 @@ impl KernelVerdict {
                 Expected::Nothing => None,
                 Expected::Exactly(bytes) => compare(buffer, actual, bytes, Match::Within(0.0)),
                 Expected::Near { values, bounds } => {
-                    compare_near(buffer, actual, values, bounds, &mut accuracy)
+                    let actual = reals(buffer.element, actual);
+                    let lost = out_of_range(kernel, buffer, &actual, values, bounds);
+                    // Random data says nothing of the user's own.
+                    let severity = if *is_made_up { Severity::Warning } else { Severity::Error };
+                    self.diagnostics.0.extend(lost.map(|own| Diagnostic { severity, ..own }));
+                    compare_near(buffer, &actual, values, bounds, &mut accuracy)
                 }
             };
             let Some(Mismatch { job, index, actual, expected, differing, compared }) = mismatch
@@ -66,27 +71,52 @@ impl KernelVerdict {
     }
 }
 
+fn distance(actual: f64, wanted: f64) -> f64 {
+    match actual - wanted {
+        _ if actual == wanted || actual.is_nan() && wanted.is_nan() => 0.0,
+        difference if difference.is_nan() => f64::INFINITY,
+        difference => difference.abs(),
+    }
+}
+
+/// For the values that differ, and of which the interpreter promises nothing.
+fn out_of_range(
+    kernel: &Interface,
+    buffer: &HostBuffer,
+    actual: &[f64],
+    values: &[f64],
+    bounds: &[f64],
+) -> Option<Diagnostic> {
+    let is_lost = |&at: &usize| bounds[at].is_infinite() && distance(actual[at], values[at]) > 0.0;
+    let mut lost = (0..values.len()).filter(is_lost);
+    let first = lost.next()?;
+    let (count, got, wanted) = (1 + lost.count(), actual[first], values[first]);
+    let message =
+        format!("the numbers of `{}` overflow on the way to `{}`", kernel.name, buffer.name);
+    let label =
+        format!("in {count} of {} elements; the first is {got:?} for {wanted:?}", values.len());
+    Some(Diagnostic::error("overflow", message).at(&kernel.span, label).help(
+        "a value is beyond the `type`, or a divisor too near zero; widen it, or scale the data",
+    ))
+}
+
 fn compare_near(
     buffer: &HostBuffer,
-    actual: &[u8],
+    actual: &[f64],
     values: &[f64],
     bounds: &[f64],
     accuracy: &mut Accuracy,
 ) -> Option<Mismatch> {
-    let actual = reals(buffer.element, actual);
     assert_eq!([actual.len(); 2], [values.len(), bounds.len()], "all jobs of `{}`", buffer.name);
     let lanes = buffer.element.coding.map_or(1, |coding| coding.lanes);
     let job = (buffer.elements as usize * lanes as usize).max(1);
-    let distance = |at: usize| match (actual[at], values[at]) {
-        (got, wanted) if got == wanted || got.is_nan() && wanted.is_nan() => 0.0,
-        (got, wanted) if got.is_nan() || wanted.is_nan() => f64::INFINITY,
-        (got, wanted) => (got - wanted).abs(),
-    };
+    let distance = |at: usize| distance(actual[at], values[at]);
     for start in (0..values.len()).step_by(job) {
         let finite = values[start..start + job].iter().filter(|value| value.is_finite());
         let largest = finite.fold(0.0, |most, value| value.abs().max(most));
         let scale = if largest > 0.0 { largest } else { 1.0 };
-        for (at, bound) in bounds.iter().enumerate().skip(start).take(job) {
+        let own = bounds.iter().enumerate().skip(start).take(job);
+        for (at, bound) in own.filter(|(_, bound)| bound.is_finite()) {
             accuracy.error = accuracy.error.max(distance(at) / scale);
             accuracy.bound = accuracy.bound.max(bound / scale);
         }

@@ -40,7 +40,8 @@ fn kernel_section(plan: &Plan, kernel: &SizedKernel, kernel_plan: &KernelPlan) -
         .map(|(index, design)| vec![design.top.clone(), design_line(kernel_plan, index, design)])
         .collect();
     let noun = match kernel {
-        SizedKernel::Core(_) => {
+        SizedKernel::Core(spec) => {
+            rows.extend(spec.design.iter().map(|own| vec!["core".into(), own.summary.clone()]));
             rows.push(vec!["memories".into(), memory_line(plan, &MemoryTotals::of(kernel_plan))]);
             "core"
         }

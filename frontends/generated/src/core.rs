@@ -12,7 +12,8 @@ use serde_json::Value;
 
 #[derive(Clone, Debug)]
 pub struct GeneratedCore {
-    /// Its entry of `kernels:`, without `sources`. An only core needs no `name`.
+    /// Its entry of `kernels:`, without `sources`. An only core needs no `name`, and may have a
+    /// `design` with the fields of `CoreDesign`.
     pub entry: Value,
     /// Its own Verilog. The library's blocks that this names are added.
     pub files: Vec<OutputFile>,

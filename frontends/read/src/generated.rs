@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 use crate::file::SystemFile;
 use crate::pipelines;
 
-const FRONT_ENDS: &[&FrontEnd] = &[];
+const FRONT_ENDS: &[&FrontEnd] = &[&olympus_tensor::FRONT_END];
 
 fn named(key: &str) -> Option<&'static FrontEnd> {
     FRONT_ENDS.iter().copied().find(|front_end| front_end.key == key)
@@ -114,9 +114,12 @@ fn core(
 ) -> Option<CoreSpec> {
     let mut description = core.entry.clone();
     description["name"] = name.into();
+    let design = description.as_object_mut().and_then(|keys| keys.remove("design"));
+    let design = design.map(|own| serde_json::from_value(own).expect("a front end's own figures"));
     let source = described(name, &description);
     let mut entry = cx.recover(yaml::parse(&source))?;
-    cx.in_file(source, |cx| core.read(cx, &mut entry, origin, copies))
+    let spec = cx.in_file(source, |cx| core.read(cx, &mut entry, origin, copies))?;
+    Some(CoreSpec { design, ..spec })
 }
 
 fn graph(

@@ -6,6 +6,7 @@ use olympus_schema::Context;
 
 pub fn decide(cx: &Context, kernel: &mut Kernel) {
     let Kernel::Core(spec) = kernel else { return };
+    spec.alternatives.iter_mut().for_each(|other| _ = other.overlap_if_possible());
     if spec.overlap_if_possible() {
         let message = format!("the arrays of `{}` will not share words or ports", spec.name);
         cx.report(

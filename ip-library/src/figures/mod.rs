@@ -4,6 +4,7 @@
 //! RAM blocks are exact. LUTs and flip-flops are estimates, fitted to Yosys's `synth_xilinx`.
 
 pub mod adapter;
+pub mod arithmetic;
 pub mod direct;
 pub mod dma;
 pub mod guard;

@@ -21,9 +21,21 @@ pub struct CoreSpec {
     pub compartments: BTreeMap<String, Protection>,
     /// Its arguments lead to connections, and not to the host.
     pub in_graph: bool,
+    /// What the front end that generated it says of it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub design: Option<CoreDesign>,
     /// Other cores for the same kernel, which the planner may take in its place.
     #[serde(skip)]
     pub alternatives: Vec<CoreSpec>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CoreDesign {
+    /// One line for the user.
+    pub summary: String,
+    pub multipliers: u64,
+    /// In one job.
+    pub multiplications: u64,
 }
 
 impl CoreSpec {

@@ -114,7 +114,7 @@ fn verify(
     let mut verdict = olympus_sim::verify(system, options, stimuli, tolerance)?;
     let kernels = system.plan.system.kernels.iter().zip(stimuli);
     for ((kernel, stimulus), verdict) in kernels.zip(&mut verdict.kernels) {
-        verdict.compare_with_model(kernel, &stimulus.batch, olympus_read::interpret);
+        verdict.compare_with_model(kernel, stimulus, olympus_read::interpret);
     }
     Ok(verdict)
 }

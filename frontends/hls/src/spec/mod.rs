@@ -134,6 +134,7 @@ pub fn read(cx: &Context, entry: &KernelEntry, copies: &mut Copies) -> Option<Co
         stages: graph::stage_names(entry),
         monitors,
         in_graph: false,
+        design: None,
         alternatives: Vec::new(),
     };
     lengths::apply(cx, entry, &mut kernel)?;

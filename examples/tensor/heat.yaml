@@ -1,0 +1,3 @@
+name: grid
+kernels:
+  - {name: heat, tensor: heat.tensor, type: float32, const: [rate]}

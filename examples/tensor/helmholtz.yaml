@@ -1,0 +1,3 @@
+name: cfd
+kernels:
+  - {name: helmholtz, tensor: helmholtz.cfd, type: float64, const: [S], parameters: {P: 11}}

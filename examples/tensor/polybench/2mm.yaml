@@ -1,0 +1,3 @@
+name: polybench
+kernels:
+  - {name: two_mm, tensor: 2mm.tensor, type: float32}

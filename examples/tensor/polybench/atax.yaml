@@ -1,0 +1,3 @@
+name: polybench
+kernels:
+  - {name: atax, tensor: atax.tensor, type: float32}

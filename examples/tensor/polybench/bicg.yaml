@@ -1,0 +1,3 @@
+name: polybench
+kernels:
+  - {name: bicg, tensor: bicg.tensor, type: float32}

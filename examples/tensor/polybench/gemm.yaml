@@ -1,0 +1,3 @@
+name: polybench
+kernels:
+  - {name: gemm, tensor: gemm.tensor, type: float32}

@@ -1,0 +1,3 @@
+name: polybench
+kernels:
+  - {name: gesummv, tensor: gesummv.tensor, type: float32}

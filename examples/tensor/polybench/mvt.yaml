@@ -1,0 +1,3 @@
+name: polybench
+kernels:
+  - {name: mvt, tensor: mvt.tensor, type: float32}

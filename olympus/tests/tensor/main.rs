@@ -1,0 +1,3 @@
+//! `tensor:` kernels.
+
+mod random;
