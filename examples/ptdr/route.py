@@ -7,7 +7,7 @@ import sys
 
 import numpy as np
 from numpy.typing import NDArray
-from ptdr_host import Device  # type: ignore[import-not-found]
+from ptdr_host import Device, travel_times  # type: ignore[import-not-found]
 
 QUARTER, WEEK, STEP = 900_000, 604_800_000, 10_000
 Table = NDArray[np.int64]
@@ -61,6 +61,9 @@ def main(segments: int = 160) -> None:
             departure=departures,
             seed=seeds,
         )
+        # This call takes natural shapes, and more drives than one job holds.
+        short = lengths[:2], speeds[:2], profiles[:2]
+        np.testing.assert_array_equal(travel_times(*short, samples=1100), drive(*short, 0, 1, 1100)[0])
     all_steps = 0
     for durations, departure, seed in zip(result.durations, departures, seeds, strict=True):
         expected, steps = drive(lengths[:segments], speeds, profiles, departure, seed, len(durations))

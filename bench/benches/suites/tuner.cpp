@@ -58,6 +58,7 @@ int main() {
   }
   for (const unsigned variants : {2u, 5u}) {
     const double first = nanoseconds_per_choice(variants), second = nanoseconds_per_choice(variants);
-    std::printf("ns for a choice among %u\t%.0f\t%.0f\t1000\t\n", variants, (first + second) / 2, std::max(first, second));
+    std::printf("ns for a choice among %u\t%.0f\t%.0f\t1000\t\n", variants, (first + second) / 2,
+                std::max(first, second));
   }
 }

@@ -60,7 +60,8 @@ class Tuner<Result(Arguments...)> {
   }
 
   void set_goal(const Goal &goal) {
-    const olympus_goal given{static_cast<std::uint32_t>(goal.rank.size()), goal.rank.data(), goal.is_product, goal.maximizes,
+    const olympus_goal given{static_cast<std::uint32_t>(goal.rank.size()), goal.rank.data(),
+                             goal.is_product, goal.maximizes,
                              static_cast<std::uint32_t>(goal.subject_to.size()), goal.subject_to.data()};
     refuse(olympus_tuner_set_goal(handle(), &given));
   }

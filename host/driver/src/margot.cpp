@@ -56,7 +56,9 @@ std::vector<Json> values_of(const Json &knob) {
   const double count = std::ceil((range[1].number() - first) / step - 1e-9);
   if (!(step > 0 && count >= 1 && count <= OLYMPUS_MOST_VARIANTS)) knob.refuse("a range must have 1 to 4096 values");
   std::vector<Json> values(static_cast<std::size_t>(count), range[0]);
-  for (std::size_t at = 0; at < values.size(); ++at) values[at].text = number_text(first + step * static_cast<double>(at));
+  for (std::size_t at = 0; at < values.size(); ++at) {
+    values[at].text = number_text(first + step * static_cast<double>(at));
+  }
   return values;
 }
 
@@ -174,7 +176,8 @@ class MargotBlock {
       const Json &value = point.at("metrics").at(metric.at("name").text);
       const bool is_pair = value.kind == Json::Kind::list;
       if (is_pair && value.items.size() != 2) value.refuse("expected a number, or `[mean, deviation]`");
-      const double mean = (is_pair ? value.items[0] : value).number(), deviation = is_pair ? value.items[1].number() : 0;
+      const double mean = (is_pair ? value.items[0] : value).number();
+      const double deviation = is_pair ? value.items[1].number() : 0;
       check_at(value, olympus_tuner_assume(&tuner_, tuner_.count - 1, value.key.c_str(), mean, deviation));
     }
   }

@@ -14,7 +14,7 @@ def kalman_filter(
     `x0` and `p0` are one number, or one for each series. A NaN or a masked value is missing.
     """
     if np.ma.is_masked(z):
-        z = np.where(np.ma.getmaskarray(z), np.nan, np.asarray(z))
+        z = np.where(np.ma.getmaskarray(np.asanyarray(z)), np.nan, np.asarray(z))
     series = real("z", np.moveaxis(np.asarray(z), axis, -1))
     starts, variances = (np.broadcast_to(real(*own), series.shape[:-1]).reshape(-1) for own in (("x0", x0), ("p0", p0)))
     if not all(0 <= own <= 3.4e38 for own in (q, r, variances.min(initial=0), variances.max(initial=0))):

@@ -41,9 +41,9 @@ instead:
     name: kalman
     top: olympus_kalman_gaps
     resources:
-      lut: $(150 + lanes * (3900 + 100 * ceil(rows, 32)))
-      ff: $(150 + 4500 * lanes)
-      dsp: $(7 * lanes)
+      lut: $(150 + lanes * (4790 + 100 * ceil(rows, 32)))
+      ff: $(170 + 4370 * lanes)
+      dsp: $(9 * lanes)
     latency: $((steps - 1) * max(rows, 48) + rows + 52)
     arrays:
       - {name: z, shape: [$(steps), $(series)], role: in, type: float32, partition: {kind: cyclic, dim: 2, factor: $(lanes)}}

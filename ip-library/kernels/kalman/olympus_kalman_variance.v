@@ -134,7 +134,8 @@ module olympus_kalman_variance #(
     p      <= next_q[57:48] <= 10'd64 ? 32'd0 : rounded[32:23] >= 10'd255 ? 32'h7f7fffff : {1'b0, rounded[30:0]};
   end
 
-  wire unused = &{1'b0, g_divide[35].remainder_q, g_divide[35].divisor_q, late_product_q[22:0], next_q[47], next_q[22:0]};
+  wire unused = &{1'b0, g_divide[35].remainder_q, g_divide[35].divisor_q, late_product_q[22:0],
+                  next_q[47], next_q[22:0]};
 
 endmodule
 

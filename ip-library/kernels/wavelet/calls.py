@@ -40,7 +40,7 @@ def _decomposed(name: str, low_pass: Array, rows: Array, level: int) -> list[Arr
     while (left := level + 1 - len(bands)) > 0:
         fitting = [own for own in kernels if own["levels"] <= left]
         if fitting or len(bands) == 1:
-            kernel = max(fitting, key=lambda own: own["levels"]) if fitting else find("wavelet", wavelet=name, levels=left)
+            kernel = find("wavelet", wavelet=name, levels=max((own["levels"] for own in fitting), default=left))
             bands[:1] = _in_pieces(kernel, len(low_pass), bands[0])
         else:
             reaches = _reaches(np.pad(bands[0], ((0, 0), (len(low_pass) - 1,) * 2), "symmetric"), len(low_pass))

@@ -51,7 +51,8 @@ def savgol(host):
         assert_within(found, exact, 43 * 2.0**-28 * weights @ np.abs(x), f"{count} samples")
     for mode in ("mirror", "nearest", "wrap", "constant"):
         for x in (list(range(4)), noise(100).astype(float)):
-            assert_like(*(call(x, 11, 3, mode=mode, cval=2) for call in (host.savgol_filter, savgol_filter)), 1e-5, mode)
+            both = (call(x, 11, 3, mode=mode, cval=2) for call in (host.savgol_filter, savgol_filter))
+            assert_like(*both, 1e-5, mode)
     refuses("window: 7", host.savgol_filter, noise(50), 7, 3)
     refuses("float32", host.savgol_filter, np.full(50, 1e300), 11, 3)
 
@@ -153,11 +154,11 @@ def kalman_with_gaps(host):
     assert np.array_equal(host.kalman_filter(np.ma.masked_invalid(z[:9])), host.kalman_filter(z[:9]))
 
 
-@on("kmeans", {"points": 600, "features": 64, "centres": 10, "lanes": 5}, "n")
+@on("kmeans", {"points": 40, "features": 3, "centres": 11, "lanes": 4}, "nk")
 def kmeans(host):
     from sklearn.metrics import pairwise_distances_argmin
 
-    x, centres = random.integers(0, 100, (1203, 3)), random.integers(0, 100, (4, 3)) + random.random((4, 3))
+    x, centres = random.integers(0, 100, (403, 2)), 100 * random.random((4, 2))
     moved, labels, inertia = host.kmeans_step(x, centres)
     assert np.array_equal(labels, pairwise_distances_argmin(x, centres))
     assert np.array_equal(host.pairwise_distances_argmin(x[:5], centres), labels[:5])
@@ -165,19 +166,20 @@ def kmeans(host):
     assert abs(inertia / ((x - centres[labels]) ** 2).sum() - 1) < 1e-5
 
 
-def coded(mix, data):
+def coded(mix, data, polynomial=0x11D):
     """The product over GF(2^8), bit by bit; importing galois takes longer than this whole script."""
     result, data = np.zeros((len(mix), data.shape[1]), int), data.astype(int)
     for bit in range(8):
         result ^= np.bitwise_xor.reduce((mix >> bit & 1)[:, :, None] * data, axis=1)
-        data = data << 1 ^ (data >> 7) * 0x11D
+        data = data << 1 ^ (data >> 7) * polynomial
     return result
 
 
-@on("rlnc-encode", {"length": 12, "symbols": 3, "packets": 5, "lanes": 4, "polynomial": "0x11d"}, "nkm")
+@on("rlnc-encode", {"length": 12, "symbols": 3, "packets": 5, "lanes": 4, "polynomial": "0x11b"}, "nkm")
 def rlnc_encode(host):
     mix, data = random.integers(0, 256, (7, 4)), random.integers(0, 256, (2, 4, 123))
-    assert np.array_equal(host.rlnc_encode(mix, data), [coded(mix, own) for own in data])
+    assert np.array_equal(host.rlnc_encode(mix, data, polynomial=0x11B), [coded(mix, own, 0x11B) for own in data])
+    refuses("polynomial: 0x11d", host.rlnc_encode, mix, data)
     refuses("fit uint8", host.rlnc_encode, mix + 256, data)
 
 

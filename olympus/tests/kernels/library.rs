@@ -1,6 +1,6 @@
 //! `ip:`, `parameters:`, `libraries:` and `olympus ip`.
 
-use olympus_testkit::{Outcome, Scratch, repository};
+use olympus_testkit::{Outcome, Scratch, repository, run, tool};
 
 const DESCRIPTOR: &str = "\
 description: Multiplies by a gain
@@ -70,6 +70,21 @@ fn a_folder_of_the_users_is_a_library() {
 }
 
 #[test]
+fn a_kernel_of_the_users_brings_its_own_python_calls() {
+    let (scratch, system) =
+        (with_own_library(), "libraries: [mine]\nkernels: [{name: k, ip: gain}]");
+    scratch.replace("mine/gain/kernel.yaml", "core:", "calls: [amplify]\ncore:");
+    scratch.write("mine/gain/calls.py", "def amplifier(): ...");
+    build(&scratch, system).exits(2).says("defines no `amplify`");
+    let module = "from ..runtime.built import find\ndef amplify(): return find('gain', step='small')['words']";
+    scratch.write("mine/gain/calls.py", module);
+    build(&scratch, system).succeeds();
+    let mut python = tool("python3");
+    python.current_dir(scratch.path("build/top-pynq-z1/host/python"));
+    run(python.args(["-c", "import top_host; print(top_host.amplify())"])).succeeds().says("64");
+}
+
+#[test]
 fn faults_of_a_system_file_are_refused_at_their_line() {
     let scratch = Scratch::new();
     for (entry, message) in [
@@ -96,6 +111,8 @@ fn faults_of_a_descriptor_are_refused_at_their_line() {
         ("words - 1", "words / 0", "has no 64-bit value", 5),
         ("default: small", "default: tiny", "unknown value `tiny`", 4),
         ("name: x,", "name: z,", "no array `z`", 12),
+        ("core:", "calls: [amplify]\ncore:", "has no `calls.py`", 6),
+        ("core:", "instead: {when: lost, core: {}}\ncore:", "`lost` is not known", 6),
         ("core:", "verilog: {DEPTH: words}\ncore:", "no parameter `DEPTH`", 9),
     ] {
         let scratch = with_own_library();

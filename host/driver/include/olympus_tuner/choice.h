@@ -102,7 +102,8 @@ static inline int olympus_is_due(const olympus_tuner *tuner, olympus_entry *entr
   const int tells_of_all_sizes = entry->runs == 1 || (span.is_firm && is_slowed_evenly);
   if (!is_unfit && entry->hope > 0 && (may_win || tells_of_all_sizes)) {
     /* At a size that is far from those measured, `high` is seldom near the truth. */
-    const int is_far = !span.is_firm && span.high > 4 * olympus_most(span.low, entry->runs == 1 ? entry->first_seconds : 0);
+    const double floor_seconds = entry->runs == 1 ? entry->first_seconds : span.low;
+    const int is_far = !span.is_firm && span.high > 4 * floor_seconds;
     const double patience = span.is_slowed ? 1.5 * (health->probes + 1) : is_far ? 0.125 : 0.5;
     if (entry->hope >= patience * olympus_most(loss, span.is_slowed ? best->seconds / 8 : 0)) return 1;
   }

@@ -46,7 +46,8 @@ pub struct BatchArgs {
     #[arg(long, value_name = "N", default_value = "100", value_parser = value_parser!(u64).range(1..=MOST_TASKS))]
     tasks: u64,
     /// The processors that the CPU program takes
-    #[arg(long, value_name = "N", default_value = "1", requires = "on_cpu", value_parser = value_parser!(u32).range(1..=4096))]
+    #[arg(long, value_name = "N", default_value = "1", requires = "on_cpu")]
+    #[arg(value_parser = value_parser!(u32).range(1..=4096))]
     cpus: u32,
     #[command(flatten)]
     job: JobFolder,

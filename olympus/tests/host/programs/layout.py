@@ -11,7 +11,7 @@ def claim(expression, value):
     print(f'_Static_assert({expression} == {value}, "{expression}");')
 
 
-print('#include <stddef.h>\n#include "olympus.h"')
+print('#include <stddef.h>\n#include "olympus.h"\n#include "olympus_variants.h"')
 for name, declared in vars(abi).items():
     c_name = "olympus" + re.sub("[A-Z]", r"_\g<0>", name).lower()
     if isinstance(declared, enum.EnumMeta):
