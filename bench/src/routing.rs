@@ -59,7 +59,8 @@ fn synthesise(top: &str, sources: &[File], folder: &Path) -> Result<(), Error> {
     let work = folder.join("work");
     sources.iter().try_for_each(|file| file.write_below(&work))?;
     let read = |File { path, .. }: &File| format!("read_verilog -defer \"{path}\"; ");
-    let reads: String = sources.iter().map(read).collect();
+    let reads: String =
+        sources.iter().filter(|file| !file.path.ends_with(".mem")).map(read).collect();
     let yosys = |steps: String| {
         run(tool("yosys").current_dir(&work).args(["-q", "-p", &format!("{reads}{steps}")]))
             .succeeds()

@@ -83,7 +83,9 @@ pub struct KernelFigures {
 /// # Ok::<(), olympus::Diagnostics>(())
 /// ```
 pub fn plan(system: &System, options: &PlanOptions) -> Result<Plan, Diagnostics> {
-    olympus_planner::plan(&system.inner, &system.board, options.checked()?).map(Plan::new)
+    let options = options.checked()?;
+    let inner = system.at_clock(options.clock_mhz)?;
+    olympus_planner::plan(&inner, &system.board, options).map(Plan::new)
 }
 
 impl Plan {

@@ -3,6 +3,8 @@
 //! The solver holds every kernel to the same rate. One of its jobs stands for as many of a kernel's
 //! as the kernel's weight, or, where there are targets, as the kernel must do in a second.
 
+use std::ops::Deref;
+
 use olympus_ir::Diagnostic;
 use olympus_ir::board::Board;
 use olympus_ir::plan::{KernelPlan, Plan, SizedKernel, UnitDesign};
@@ -21,7 +23,7 @@ pub struct Demands {
 }
 
 /// The target that applies to `kernel`, and the jobs a second that it asks of it.
-fn target<'a>(system: &'a System<SizedKernel>, kernel: &'a Interface) -> Option<(&'a Rate, f64)> {
+fn target<'a, K>(system: &'a System<K>, kernel: &'a Interface) -> Option<(&'a Rate, f64)> {
     let weight = kernel.pins.weight.unwrap_or(1.0);
     let shared = system.goal.target.as_ref().map(|target| (target, target.value * weight));
     kernel.pins.target.as_ref().map(|target| (target, target.value)).or(shared)
@@ -82,26 +84,35 @@ impl Demands {
         }
     }
 
-    /// Why `fastest` is refused: the kernel that is furthest from its target, and the limit.
+    /// Why `fastest` is refused.
     pub fn missed_target(&self, fastest: &Plan) -> Diagnostic {
-        let reached = fastest.kernels().filter_map(|(kernel, plan)| {
-            let (target, wanted) = target(&fastest.system, kernel)?;
-            Some((kernel, plan, target, plan.jobs_per_second / wanted))
-        });
-        let (kernel, plan, target, share) =
-            reached.min_by(|a, b| a.3.total_cmp(&b.3)).expect("a kernel has a target");
-        let (name, board, percent) = (&kernel.name, &fastest.board.name, (100.0 * share).floor());
-        let message = format!("`{name}` reaches only {percent}% of its target on `{board}`");
-        let label = format!(
-            "the fastest system found makes {:.0} jobs/s, limited by {}",
-            plan.jobs_per_second.floor(),
-            plan.limited_by.description(),
-        );
-        let feasible = (target.value * share).floor();
-        Diagnostic::error("target-missed", message)
-            .at(&target.span, label)
-            .help(format!("lower `target` to {feasible}, or remove it to get the fastest system"))
+        missed(&fastest.system, fastest).expect("a kernel has a target").1
     }
+}
+
+/// Of the kernel that `fastest` leaves furthest from its target in `system`: the share that it
+/// reaches, and the refusal that names its limit.
+pub fn missed<K: Deref<Target = Interface>>(
+    system: &System<K>,
+    fastest: &Plan,
+) -> Option<(f64, Diagnostic)> {
+    let reached = system.kernels.iter().zip(&fastest.kernels).filter_map(|(kernel, plan)| {
+        let (target, wanted) = target(system, kernel)?;
+        Some((kernel, plan, target, plan.jobs_per_second / wanted))
+    });
+    let (kernel, plan, target, share) = reached.min_by(|a, b| a.3.total_cmp(&b.3))?;
+    let (name, board, percent) = (&kernel.name, &fastest.board.name, (100.0 * share).floor());
+    let message = format!("`{name}` reaches only {percent}% of its target on `{board}`");
+    let label = format!(
+        "the fastest system found makes {:.0} jobs/s, limited by {}",
+        plan.jobs_per_second.floor(),
+        plan.limited_by.description(),
+    );
+    let feasible = (target.value * share).floor();
+    let error = Diagnostic::error("target-missed", message)
+        .at(&target.span, label)
+        .help(format!("lower `target` to {feasible}, or remove it to get the fastest system"));
+    Some((share, error))
 }
 
 /// The bytes of one job in the buffers whose role `moves`.

@@ -43,10 +43,13 @@ fn all_fpgas(system: &System, setting: &Setting) -> Result<Plan, Diagnostics> {
     let Some(request) = &system.cluster else {
         return one_fpga(&sizing::kernels(system, setting)?, setting);
     };
-    let division = cluster::divide(system, request, setting)?;
+    if request.may_shrink {
+        return cluster::fewest(system, request, |system| all_fpgas(system, setting));
+    }
+    let division = cluster::divide(&cluster::without_targets(system), request, setting)?;
     let nodes = division.shares.iter().map(|share| one_fpga(&share.system, &share.setting));
     let nodes = nodes.collect::<Result<_, _>>()?;
-    Ok(cluster::join(division, nodes))
+    cluster::check_targets(system, cluster::join(division, nodes))
 }
 
 /// Pipelines are sized before this, since their cost and pace decide what units they need.

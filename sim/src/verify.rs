@@ -222,6 +222,9 @@ impl<'a> Check<'a> {
         if self.verdict.diagnostics.has_errors() || self.stimulus.batch.jobs == 0 {
             return;
         }
+        if self.kernel.model.as_ref().is_some_and(|model| model.is_stateless()) {
+            return;
+        }
         let expected = bare_cycles(self.kernel, &self.stimulus.batch);
         progress::begin(Stage::StateSearch(self.kernel.name.clone()), expected);
         let found = match (&self.pipeline, &self.reference) {

@@ -45,7 +45,10 @@ fn system_files() -> Vec<PathBuf> {
 }
 
 fn kernels(file: &Path) -> Vec<CoreSpec> {
-    let kernels = olympus_read::system(file, "u50").expect("a valid example").0.kernels;
+    let board = olympus_platforms::board("u50").expect("a known board");
+    let site = olympus_read::Site { board: &board, clock_mhz: None };
+    let draft = olympus_read::draft_at(file, site, olympus_schema::marks::Gaps::None);
+    let kernels = draft.expect("a valid example").system.kernels;
     let cores = kernels.iter().flat_map(|kernel| kernel.cores());
     // The suite `kernel-size` measures those of the library.
     cores.filter(|kernel| !kernel.core.top.starts_with("olympus_")).cloned().collect()

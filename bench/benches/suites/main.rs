@@ -14,6 +14,7 @@ mod isolation;
 mod kernel_size;
 mod kernel_speed;
 mod memory;
+mod networks;
 mod overlap;
 mod peers;
 mod pipelines;
@@ -62,6 +63,9 @@ const SUITES: &[Suite] = &[
     Suite { name: "hostile", run: hostile::run },
     Suite { name: "pipelines", run: pipelines::run },
     Suite { name: "cluster", run: cluster::run },
+    Suite { name: "onnx", run: networks::results },
+    Suite { name: "onnx-size", run: networks::size },
+    Suite { name: "onnx-clock", run: networks::clock },
     Suite { name: "peers", run: peers::run },
     Suite { name: "kernel-size", run: kernel_size::run },
     Suite { name: "fuzz", run: fuzz::run },

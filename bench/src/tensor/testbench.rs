@@ -83,7 +83,8 @@ fn verilog(core: &CoreSpec, jobs: u64, words: usize) -> String {
             base += height * copies(array, jobs);
         }
     }
-    let lost: String = (0..core.arrays.len()).map(|own| format!(" integer lost{own} = -1;")).collect();
+    let lost: String =
+        (0..core.arrays.len()).map(|own| format!(" integer lost{own} = -1;")).collect();
     let (top, overlaps) = (&core.core.top, u8::from(core.overlap.is_some()));
     let limit = (jobs + 1) * (core.core.latency.get() + 10);
     format!(

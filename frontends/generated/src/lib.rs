@@ -9,12 +9,15 @@ mod keys;
 use std::collections::BTreeMap;
 
 use olympus_ir::Diagnostic;
-use olympus_ir::system::{Expected, Interface, Model, ModelInputs};
+use olympus_ir::board::Board;
+use olympus_ir::system::{Expected, Interface, Model, ModelInputs, System};
 use olympus_schema::{Context, InputFile, KernelEntry, Text};
 use serde_json::Value;
 
 pub use self::core::{GeneratedCore, built_in, described, top_name, with_blocks};
 pub use self::keys::{adjust_scalars, refuse_core_keys};
+
+const SHAPE_OF: &str = "shape of ";
 
 /// A compiler from one kind of file to cores.
 #[derive(Debug)]
@@ -38,6 +41,17 @@ pub struct Request<'a> {
     /// The value of the front end's key.
     pub path: &'a Text,
     pub file: &'a InputFile,
+    /// There is none if the system is read for no board in particular.
+    pub setting: Option<Setting<'a>>,
+}
+
+/// What a kernel can be generated to suit.
+#[derive(Clone, Copy, Debug)]
+pub struct Setting<'a> {
+    /// It has no kernels yet.
+    pub system: &'a System,
+    pub board: &'a Board,
+    pub clock_mhz: f64,
 }
 
 #[derive(Debug)]
@@ -45,6 +59,20 @@ pub struct Generated {
     pub hardware: Hardware,
     /// Comes back to the interpreter as `Model::settings`.
     pub settings: BTreeMap<String, String>,
+}
+
+impl Generated {
+    /// Gives the host's `array` the axes of its numbers, which the lanes of its words may cut across.
+    pub fn set_shape(&mut self, array: &str, axes: &[usize]) {
+        self.settings.insert(format!("{SHAPE_OF}{array}"), Value::from(axes).to_string());
+    }
+}
+
+/// What [`Generated::set_shape`] has put in `settings`.
+pub fn shapes(settings: &BTreeMap<String, String>) -> impl Iterator<Item = (String, Vec<u64>)> {
+    settings.iter().filter_map(|(key, axes)| {
+        Some((key.strip_prefix(SHAPE_OF)?.to_owned(), serde_json::from_str(axes).ok()?))
+    })
 }
 
 #[derive(Debug)]

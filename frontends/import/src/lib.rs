@@ -5,6 +5,7 @@
 
 mod application;
 mod arrays;
+mod dosa;
 mod entry;
 mod evidence;
 mod facts;
@@ -12,6 +13,7 @@ mod indices;
 mod kernel;
 mod locate;
 mod network;
+mod onnx;
 mod parts;
 mod types;
 
@@ -31,6 +33,7 @@ use olympus_schema::marks::MARK;
 /// Short enough for an `.xclbin`, which holds `<top>:<top>_<unit>` in 63 characters.
 const TOP_NAME_BYTES: usize = 29;
 
+const HEADING: &str = "# From `olympus import`. Save it in the folder where that ran, since paths are relative to it.\n";
 const DEFAULT_NAME: &str = "accel";
 const SYSTEM_NAME_BYTES: usize = 12;
 
@@ -39,6 +42,9 @@ pub fn system_file(
     paths: &[PathBuf],
     top: Option<&str>,
 ) -> Result<(String, Diagnostics), Diagnostics> {
+    if paths.iter().any(|path| onnx::is_model(path)) {
+        return Ok(onnx::system_file(paths)?);
+    }
     let found = locate::find(paths, top)?;
     let original = Original::read(&found.applications, &found.platforms)?;
     let calls = original.pair(&found.cores)?;
@@ -55,9 +61,7 @@ pub fn system_file(
         let name = kernel_name(wanted, &system, &mut taken);
         kernels += &kernel::text(&name, core, &survey, &evidence, call)?;
     }
-    let mut text = String::from(
-        "# From `olympus import`. Save it in the folder where that ran, since paths are relative to it.\n",
-    );
+    let mut text = String::from(HEADING);
     if kernels.contains(MARK) {
         text += "# Fill in the marked values, which the files do not tell; `build` refuses them until then.\n\
                  # `olympus profile` on this file observes latencies, the heights and roles of memories, and the sharing graph.\n";

@@ -10,7 +10,18 @@ use crate::file::{ClusterEntry, ConnectionEntry, PipelineEntry, SystemFile};
 const NODES: Limit<u64> = Limit { key: "nodes", range: 1..=16 };
 
 pub fn check(cx: &Context, file: &SystemFile, entry: &ClusterEntry) -> Option<ClusterRequest> {
-    let nodes = cx.whole(&entry.nodes, &NODES)?;
+    let may_shrink = entry.nodes.value == "auto";
+    let nodes = match (&entry.max_nodes, may_shrink) {
+        (Some(most), true) => cx.whole(most, &Limit { key: "max_nodes", ..NODES })?,
+        (None, true) => *NODES.range.end(),
+        (most, false) => {
+            if let Some(most) = most {
+                let why = "it goes with `nodes: auto`";
+                cx.refuse_ineffective("max_nodes", &cx.span(most), why, "remove it");
+            }
+            cx.whole(&entry.nodes, &NODES)?
+        }
+    };
     let node = |key, text| cx.whole(text, &Limit { key, range: 0..=nodes - 1 }).map(|n| n as usize);
     let places = entry.place.0.iter().map(|(name, place)| {
         let known = file.kernels.iter().map(|kernel| kernel.name.value.as_str());
@@ -28,6 +39,7 @@ pub fn check(cx: &Context, file: &SystemFile, entry: &ClusterEntry) -> Option<Cl
     Some(ClusterRequest {
         span: cx.span(&entry.nodes),
         nodes: nodes as usize,
+        may_shrink,
         places: places?.into_iter().collect(),
         enclave: enclave?.into_iter().collect(),
     })

@@ -121,6 +121,7 @@ pub struct ConnectionEntry {
 #[serde(deny_unknown_fields)]
 pub struct ClusterEntry {
     pub nodes: Text,
+    pub max_nodes: Option<Text>,
     #[serde(default, deserialize_with = "or_empty")]
     pub place: Entries<Text>,
     #[serde(default, deserialize_with = "or_empty")]

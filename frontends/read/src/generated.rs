@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use olympus_generated::{
-    FrontEnd, Generated, GeneratedCore, Hardware, Request, adjust_scalars, described,
+    FrontEnd, Generated, GeneratedCore, Hardware, Request, Setting, adjust_scalars, described,
     refuse_core_keys,
 };
 use olympus_hls::spec::{self, Copies};
@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 use crate::file::SystemFile;
 use crate::pipelines;
 
-const FRONT_ENDS: &[&FrontEnd] = &[&olympus_tensor::FRONT_END];
+const FRONT_ENDS: &[&FrontEnd] = &[&olympus_onnx::FRONT_END, &olympus_tensor::FRONT_END];
 
 fn named(key: &str) -> Option<&'static FrontEnd> {
     FRONT_ENDS.iter().copied().find(|front_end| front_end.key == key)
@@ -66,6 +66,7 @@ pub fn read(
     entry: &KernelEntry,
     front_end: &FrontEnd,
     path: &Text,
+    setting: Option<Setting>,
     copies: &mut Copies,
 ) -> Option<Kernel> {
     let name = names::checked(cx, &entry.name);
@@ -76,13 +77,14 @@ pub fn read(
     }
     let (file, name) = (InputFile::named(cx, path)?, name?);
     let Generated { hardware, settings } =
-        (front_end.generate)(cx, &Request { entry, path, file: &file })?;
+        (front_end.generate)(cx, &Request { entry, path, file: &file, setting })?;
     alone?;
     let files = vec![OutputFile::new(spec::safe_name(&file), file.contents)];
     let model = Arc::new(Model { key: front_end.key.into(), files, settings });
     let origin = cx.span(&entry.name);
     let finish = |interface: &mut Interface| {
         interface.model = Some(model.clone());
+        interface.shapes.axes.extend(olympus_generated::shapes(&model.settings));
         adjust_scalars(cx, entry, interface, &format!("`{}`", path.value))
     };
     match hardware {

@@ -1,5 +1,6 @@
 //! One entry of `kernels:`: its core, from the front end that its keys choose, and its pins.
 
+use olympus_generated::Setting;
 use olympus_hls::spec::Copies;
 use olympus_ir::Diagnostic;
 use olympus_ir::system::{CoreSpec, Kernel, PlannerPins, Role};
@@ -12,10 +13,11 @@ pub fn read(
     cx: &Context,
     entry: &KernelEntry,
     catalogue: &Catalogue,
+    setting: Option<Setting>,
     copies: &mut Copies,
 ) -> Option<Kernel> {
     let kernel = match generated::front_end(cx, entry)? {
-        Some((front_end, path)) => generated::read(cx, entry, front_end, path, copies),
+        Some((front_end, path)) => generated::read(cx, entry, front_end, path, setting, copies),
         None => given_core(cx, entry, catalogue, copies).map(|spec| Kernel::Core(spec.into())),
     };
     // A core that cannot be read hides no error of the pins.

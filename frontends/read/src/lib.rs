@@ -21,7 +21,9 @@ mod vendor;
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use olympus_generated::Setting;
 use olympus_hls::spec::Copies;
+use olympus_ir::board::Board;
 use olympus_ir::system::{CoreSpec, System};
 use olympus_ir::{Diagnostic, Diagnostics, Resources, Source, yaml};
 use olympus_library::Catalogue;
@@ -67,8 +69,30 @@ impl Draft {
     }
 }
 
+/// The board itself, for the kernels that are generated to suit it.
+#[derive(Clone, Copy, Debug)]
+pub struct Site<'a> {
+    pub board: &'a Board,
+    /// In place of the file's clock.
+    pub clock_mhz: Option<f64>,
+}
+
 /// Like [`system`], for a file that may have `gaps`.
 pub fn draft(path: &Path, board_name: &str, gaps: Gaps) -> Result<Draft, Diagnostics> {
+    read(path, board_name, None, gaps)
+}
+
+/// Like [`draft`], for a file that may have any kind of kernel.
+pub fn draft_at(path: &Path, site: Site, gaps: Gaps) -> Result<Draft, Diagnostics> {
+    read(path, &site.board.name, Some(site), gaps)
+}
+
+fn read(
+    path: &Path,
+    board_name: &str,
+    site: Option<Site>,
+    gaps: Gaps,
+) -> Result<Draft, Diagnostics> {
     let source = Source::read(path)?;
     let mut file: SystemFile = yaml::parse(&source)?;
     let mut cx = Context::new(source.clone(), path.parent().unwrap_or(Path::new("")));
@@ -80,7 +104,7 @@ pub fn draft(path: &Path, board_name: &str, gaps: Gaps) -> Result<Draft, Diagnos
     let open_roles = profiled
         .map(|kernel| (kernel.name.value.clone(), olympus_hls::spec::stand_in(&cx, kernel)))
         .collect();
-    let system = check(&cx, &file);
+    let system = check(&cx, &file, site);
     if !cx.has_errors() {
         other_boards::check(&cx, &source, &sections);
     }
@@ -90,7 +114,7 @@ pub fn draft(path: &Path, board_name: &str, gaps: Gaps) -> Result<Draft, Diagnos
     Ok(Draft { system, messages, unknown_latencies, open_roles })
 }
 
-fn check(cx: &Context, file: &SystemFile) -> Option<System> {
+fn check(cx: &Context, file: &SystemFile, site: Option<Site>) -> Option<System> {
     let name = checked(cx, &file.name);
     let clock_mhz = file.clock_mhz.as_ref().and_then(|clock| cx.real(clock, &limits::CLOCK_MHZ));
     let max_utilisation = Resources::from_fn(|resource| {
@@ -100,7 +124,15 @@ fn check(cx: &Context, file: &SystemFile) -> Option<System> {
     });
     let vendor = vendor::check(cx, &file.vendor);
     let cluster = file.cluster.as_ref().and_then(|entry| cluster::check(cx, file, entry));
-    let goal = file.goal(cx);
+    let (goal, span, kernels) = (file.goal(cx), cx.span(&file.name), Vec::new());
+    let is_named = name.is_some();
+    let name = name.unwrap_or_default();
+    let system = System { name, span, clock_mhz, max_utilisation, goal, kernels, cluster, vendor };
+    let setting = site.map(|Site { board, clock_mhz: given }| Setting {
+        system: &system,
+        board,
+        clock_mhz: given.or(clock_mhz).unwrap_or(board.clock_mhz),
+    });
 
     let entries = &file.kernels;
     if entries.is_empty() {
@@ -119,20 +151,10 @@ fn check(cx: &Context, file: &SystemFile) -> Option<System> {
     );
     let mut copies = Copies::beside(GeneratedNames::of(file));
     let catalogue = Catalogue::open(cx, &file.libraries);
-    let kernels = all(entries.iter().map(|entry| kernel::read(cx, entry, &catalogue, &mut copies)));
+    let read = |entry| kernel::read(cx, entry, &catalogue, setting, &mut copies);
+    let kernels = all(entries.iter().map(read));
     names::check_tops(cx, file);
     let mut kernels = kernels.and_then(|kernels| pipelines::connect(cx, file, kernels));
     kernels.iter_mut().flatten().for_each(|kernel| overlap::decide(cx, kernel));
-
-    let span = cx.span(&file.name);
-    Some(System {
-        name: name?,
-        span,
-        clock_mhz,
-        max_utilisation,
-        goal,
-        kernels: kernels?,
-        cluster,
-        vendor,
-    })
+    Some(System { kernels: kernels.filter(|_| is_named)?, ..system })
 }

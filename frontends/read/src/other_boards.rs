@@ -30,7 +30,7 @@ pub fn check(cx: &Context, source: &Arc<Source>, sections: &overrides::Sections)
         if !sections.name_kernels && file.cluster.is_none() {
             file.kernels.clear();
         }
-        super::check(&quiet, &file);
+        super::check(&quiet, &file, None);
         for error in quiet.into_messages().0 {
             let is_fault =
                 BAD_VALUES.contains(&error.code) || has_own_keys && BAD_KEYS.contains(&error.code);

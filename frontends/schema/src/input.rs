@@ -22,7 +22,8 @@ impl InputFile {
         Self::load(path).map_err(|error| error.at(place, "").help(help))
     }
 
-    fn load(path: &Path) -> Result<Self, Diagnostic> {
+    /// Reads a file that the command line names.
+    pub fn load(path: &Path) -> Result<Self, Diagnostic> {
         let contents = crate::tree::read(path).map_err(|error| {
             Diagnostic::error(
                 "unreadable-file",

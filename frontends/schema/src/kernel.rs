@@ -34,6 +34,10 @@ macro_rules! with_planner_keys {
             #[serde(rename = "const", default, deserialize_with = "or_empty")]
             pub constants: Vec<Text>,
             pub multipliers: Option<Text>,
+            pub calibration: Option<Text>,
+            pub bits: Option<Text>,
+            pub input_type: Option<Text>,
+            pub max_latency: Option<Text>,
             /// The Verilog of a library kernel or a generated one, in place of `sources`.
             #[serde(skip)]
             pub supplied: Vec<InputFile>,
@@ -74,6 +78,7 @@ macro_rules! with_planner_keys {
         pub struct KernelOverride {
             parameters: Entries<Option<Text>>,
             multipliers: Option<Text>,
+            max_latency: Option<Text>,
             replicas: Option<Text>,
             sources: Option<Vec<Text>>,
             data_files: Option<Vec<Text>>,
@@ -99,6 +104,7 @@ macro_rules! with_planner_keys {
                 replace(&mut self.latency, section.latency);
                 replace(&mut self.interval, section.interval);
                 replace(&mut self.multipliers, section.multipliers);
+                replace(&mut self.max_latency, section.max_latency);
                 replace(&mut self.replicas, section.replicas);
                 $(replace(&mut self.$key, section.$key);)*
             }
@@ -124,6 +130,10 @@ impl KernelEntry {
             ("type", self.kind.as_ref()),
             ("const", self.constants.first()),
             ("multipliers", self.multipliers.as_ref()),
+            ("calibration", self.calibration.as_ref()),
+            ("bits", self.bits.as_ref()),
+            ("input_type", self.input_type.as_ref()),
+            ("max_latency", self.max_latency.as_ref()),
         ]
     }
 

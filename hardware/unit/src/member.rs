@@ -83,7 +83,10 @@ pub fn member_design(
     let speed = ChannelSpeed::new(&board.memories[dma.memory], clock_mhz);
     let miss = (speed.read_latency + speed.write_latency) as u64 + external_state::MISS.get();
     let misses = miss * kernel.external_arrays().count() as u64;
-    let call = ((kernel.core.latency + streams::Tail::of(kernel).cycles()).get()
+    // A core without a start signal overlaps its jobs by itself.
+    let interval = kernel.core.short_interval().filter(|_| kernel.core.runs_freely());
+    let call = ((interval.unwrap_or(kernel.core.latency) + streams::Tail::of(kernel).cycles())
+        .get()
         + misses
         + u64::from(!kernel.core.runs_freely()))
     .max(longest(Motion::is_streamed));

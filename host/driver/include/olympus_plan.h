@@ -64,7 +64,8 @@ typedef struct olympus_parameter {
   /* The argument that takes its key. An `inout` buffer has a second, for storing, right after it. */
   uint32_t key_argument;
   uint32_t key_offset;
-  /* The sizes of one job, the outermost first; rank 0 for a plain row of `elements`. */
+  /* The sizes of one job, the outermost first; rank 0 for a plain row of `elements`.
+   * Those of a network's tensor count its numbers, of which an element may hold several. */
   uint32_t rank;
   const uint64_t *shape;
   int is_exact;  /* an array may not divide a job into other axes */

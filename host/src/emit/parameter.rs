@@ -79,8 +79,10 @@ impl Parameter {
                 is_exact: shapes.are_exact,
                 is_series: shapes.is_series(name),
             });
-            let shape =
-                shape.filter(|shape| shape.axes.iter().product::<u64>() == unplaced.elements);
+            let shape = shape.filter(|Shape { axes, .. }| {
+                axes.iter().product::<u64>() == unplaced.elements
+                    || buffers.iter().any(|own| own.name == *name && own.counts_lanes(axes))
+            });
             let chain = shapes.chained_by(name).cloned();
             Some(Self { argument, offset: register.offset, shape, chain, ..unplaced })
         });
@@ -184,10 +186,11 @@ impl Parameter {
         let coding = self.element.coding;
         let fixed = coding.and_then(|coding| coding.fixed);
         let mut text = fixed.map_or(format!("{kind}{}", number.width), |fixed| fixed.to_string());
-        if let Some(coding) = coding.filter(|coding| coding.lanes > 1) {
+        let axes = self.shape.as_ref().map_or(vec![self.elements], |shape| shape.axes.clone());
+        let counts_elements = axes.iter().product::<u64>() == self.elements;
+        if let Some(coding) = coding.filter(|coding| coding.lanes > 1 && counts_elements) {
             text = format!("{} lanes of {text}", coding.lanes);
         }
-        let axes = self.shape.as_ref().map_or(vec![self.elements], |shape| shape.axes.clone());
         let size: String = match &self.length {
             Some(length) if length.terms.contains(' ') => format!("({}) x ", length.text),
             Some(length) => format!("{} x ", length.text),

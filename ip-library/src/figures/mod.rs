@@ -10,6 +10,7 @@ pub mod dma;
 pub mod guard;
 pub mod memory;
 pub mod network;
+pub mod neural;
 pub mod overlap;
 pub mod pipeline;
 pub mod shell;

@@ -12,6 +12,9 @@ use crate::Span;
 pub struct ClusterRequest {
     pub span: Span,
     pub nodes: usize,
+    /// `nodes` is only the most, and the planner takes the fewest that will do.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub may_shrink: bool,
     /// The nodes of the kernels that the user has placed, by name.
     pub places: BTreeMap<String, usize>,
     /// Every link to or from one of these nodes is confidential.

@@ -34,6 +34,12 @@ impl HostBuffer {
         if self.role == Role::Const { Repeat::Once } else { Repeat::EachJob }
     }
 
+    /// Whether `axes` are those of its numbers, of which each element holds several.
+    pub fn counts_lanes(&self, axes: &[u64]) -> bool {
+        let lanes = self.element.coding.map_or(1, |coding| u64::from(coding.lanes));
+        lanes > 1 && axes.iter().product::<u64>() == self.elements * lanes
+    }
+
     /// The size of one job, or of all of a constant.
     pub fn job_bytes(&self) -> u64 {
         self.elements * u64::from(self.element.bytes())

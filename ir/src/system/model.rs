@@ -16,6 +16,15 @@ pub struct Model {
     pub settings: BTreeMap<String, String>,
 }
 
+impl Model {
+    /// Among the `settings` if the front end vouches that no job depends on an earlier one.
+    pub const STATELESS: &str = "stateless";
+
+    pub fn is_stateless(&self) -> bool {
+        self.settings.contains_key(Self::STATELESS)
+    }
+}
+
 /// The jobs that an interpreter is to run, in the host's bytes.
 #[derive(Clone, Copy, Debug)]
 pub struct ModelInputs<'a> {

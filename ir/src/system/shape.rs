@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Shapes {
-    /// The sizes of one job of each declared array and stream, the outermost first.
+    /// The sizes of one job of each declared array and stream, the outermost first. They count
+    /// elements, or else the numbers in the lanes of those.
     pub axes: BTreeMap<String, Vec<u64>>,
     /// Data may not divide a job into other axes than these.
     pub are_exact: bool,

@@ -20,6 +20,9 @@ const FOLDER: &str = "sim/state-checked";
 
 /// The kernels, within `kernel` if it is a pipeline, whose copies rest on a claim.
 fn claimants(kernel: &SizedKernel, cores: u32) -> Vec<String> {
+    if kernel.model.as_ref().is_some_and(|model| model.is_stateless()) {
+        return Vec::new();
+    }
     let copies = |count: u32, kernel: &Interface| format!("{count} copies of `{}`", kernel.name);
     let SizedKernel::Pipeline(pipeline) = kernel else {
         return Vec::from_iter((cores > 1).then(|| copies(cores, kernel)));

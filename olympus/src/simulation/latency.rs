@@ -25,7 +25,7 @@ pub fn read_and_measure(
     listener: &dyn Listener,
 ) -> Result<System, Diagnostics> {
     let board = olympus_platforms::board(board)?;
-    let draft = olympus_read::draft(path.as_ref(), &board.name, Gaps::Latency)?;
+    let draft = crate::system::draft(path.as_ref(), &board, None, Gaps::Latency)?;
     listener.messages(&draft.messages);
     let folder = destination.path(&draft.system.name, &board.name);
     // The seed and the count of jobs are fixed, so that they do not change the plan.
@@ -53,5 +53,5 @@ pub fn read_and_measure(
             listener.messages(&note.into());
         }
     }
-    Ok(System { inner, board, warnings: draft.messages })
+    Ok(System { inner, board, warnings: draft.messages, path: path.as_ref().to_owned() })
 }

@@ -194,13 +194,21 @@ impl KernelFindings<'_> {
             ]
         });
         let latency = self.verdict.measured_latency.map(|measured| {
-            let declared = grouped(self.kernel.job_cycles().get());
+            // Without a start signal, all that can be measured is the time from job to job.
+            let runs_freely = self.kernel.cores().iter().all(|spec| spec.core.runs_freely());
+            let (what, declared) = match self.kernel.interval() {
+                interval if runs_freely && interval < self.kernel.job_cycles() => {
+                    ("interval", interval)
+                }
+                _ => ("latency", self.kernel.job_cycles()),
+            };
+            let declared = grouped(declared.get());
             let other = if self.kernel.has_lengths() {
                 "on ideal memory".into()
             } else {
                 format!("{declared} declared")
             };
-            vec!["latency".into(), format!("{} measured, {other}", grouped(measured))]
+            vec![what.into(), format!("{} measured, {other}", grouped(measured))]
         });
         let interval = self.verdict.measured_interval.map(|measured| {
             let declared = grouped(self.kernel.interval().get());

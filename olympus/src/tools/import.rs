@@ -8,10 +8,10 @@ use olympus_ir::Diagnostics;
 use super::Tool;
 use crate::report::{Listener, Report};
 
-/// Makes a system file for the output of an HLS tool.
+/// Makes a system file for the output of an HLS tool, or for a network.
 #[derive(Clone, Debug, Args)]
 pub struct ImportArgs {
-    /// HLS projects or solutions, Verilog, a component.xml, reports, or the original Olympus's MLIR
+    /// HLS projects or solutions, Verilog, a component.xml, reports, ONNX models, or the original Olympus's MLIR
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// The core's module, where the files leave a choice

@@ -32,6 +32,7 @@ guides![
     hyperqueue,
     library_calls,
     mem_migration,
+    network,
     offload,
     own_board,
     review,

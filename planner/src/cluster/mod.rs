@@ -4,10 +4,11 @@
 //! the check of secrecy. Each node's share is then a system of its own for the usual planner, and
 //! [`join`] gives the host its view of them all.
 
+mod count;
 mod join;
 mod partition;
 mod pose;
-
+mod runs;
 mod split;
 
 use olympus_ir::board::Board;
@@ -16,6 +17,7 @@ use olympus_ir::plan::cluster::{Link, LinkEnd, Medium, Segment};
 use olympus_ir::system::{ClusterRequest, Connection, Graph, Protection, System, secrecy};
 use olympus_ir::{Diagnostic, Diagnostics};
 
+pub use self::count::{check_targets, fewest, without_targets};
 pub use self::join::join;
 use self::split::Part;
 use super::setting::Setting;
@@ -49,7 +51,7 @@ pub fn divide(
     setting: &Setting,
 ) -> Result<Division, Diagnostics> {
     let board = &setting.board;
-    check_supported(system, request, board)?;
+    check_supported(request, board)?;
     let medium = Medium::of(board, setting.clock_mhz);
     let (whole, places) = pose::place(system, request, setting)?;
     let parts = whole.kernels.iter().zip(places).map(|(kernel, nodes)| match kernel {
@@ -75,25 +77,14 @@ pub fn divide(
     Ok(Division { shares: shares.collect(), whole, links, segments })
 }
 
-fn check_supported(
-    system: &System,
-    request: &ClusterRequest,
-    board: &Board,
-) -> Result<(), Diagnostic> {
-    let refuse =
-        |message: String| Diagnostic::error("unsupported-cluster", message).at(&request.span, "");
-    if board.shell.is_own_host {
-        return Err(refuse(format!("`{}` is its own host, so it cannot be in a cluster", board.name))
-            .help("move `cluster` under `boards: {BOARD: ...}`, so that other boards take the system whole"));
+fn check_supported(request: &ClusterRequest, board: &Board) -> Result<(), Diagnostic> {
+    if !board.shell.is_own_host {
+        return Ok(());
     }
-    if system.goal.target.is_some()
-        || system.kernels.iter().any(|kernel| kernel.pins.target.is_some())
-    {
-        return Err(
-            refuse("a cluster cannot be planned for a `target`".into()).help("remove `target`")
-        );
-    }
-    Ok(())
+    let message = format!("`{}` is its own host, so it cannot be in a cluster", board.name);
+    Err(Diagnostic::error("unsupported-cluster", message).at(&request.span, "").help(
+        "move `cluster` under `boards: {BOARD: ...}`, so that other boards take the system whole",
+    ))
 }
 
 fn link_of(

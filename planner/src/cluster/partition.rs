@@ -13,7 +13,9 @@ use olympus_ir::{Resource, Resources};
 /// Bounds the branch-and-bound nodes times the variables, so that no clock decides the plan.
 const WORK: u64 = 1_000_000;
 /// What a link and a line's worth of traffic cost, beside an overload of 1.
-const LINK_PRICE: f64 = 1e-3;
+pub const LINK_PRICE: f64 = 1e-3;
+/// With more binaries, `runs` goes first. With twice as many, a relaxation alone takes too long.
+const MOST_BINARIES: usize = 48;
 
 #[derive(Clone, Debug)]
 pub struct Problem {
@@ -73,6 +75,14 @@ struct Program<'a> {
 
 /// Uses every node, as far as there are vertices. `None` if no partition was found.
 pub fn solve(problem: &Problem) -> Option<Partition> {
+    match (problem.vertices.len() * problem.enclave.len()).div_ceil(MOST_BINARIES) {
+        ..=1 => exactly(problem),
+        2 => super::runs::solve(problem).or_else(|| exactly(problem)),
+        _ => super::runs::solve(problem),
+    }
+}
+
+fn exactly(problem: &Problem) -> Option<Partition> {
     let (mut variables, nodes) = (ProblemVariables::new(), problem.enclave.len());
     let on = problem.vertices.iter().map(|_| variables.add_vector(variable().binary(), nodes));
     let on = on.collect();

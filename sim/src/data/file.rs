@@ -21,6 +21,8 @@ pub struct DataFile {
     pub jobs: Option<u64>,
     /// Its axes, if its format has any.
     pub shape: Option<Vec<u64>>,
+    /// Where several numbers make an element, the shape in which the file has those.
+    pub numbers: Option<Vec<u64>>,
 }
 
 /// The `bytes` and the `shape` of a [`DataFile`].
@@ -99,7 +101,7 @@ impl DataFile {
             _ if location.is_stated => (file, None),
             _ => check_raw(&name, &file).map(|()| (file, None))?,
         };
-        let file = Self { name, bytes, jobs: None, shape };
+        let file = Self { name, bytes, jobs: None, shape, numbers: None };
         let file = match coding {
             Some(coding) => numbers::pack(file, packed, coding)?,
             None => file,

@@ -42,21 +42,34 @@ pub fn pack(file: DataFile, buffer: &HostBuffer, coding: Coding) -> Result<DataF
         Diagnostic::error("bad-value", format!("number {place} of `{}`: {why}", file.name))
             .help(format!("scale or clip the data, or correct the `type` of `{}`", buffer.name))
     })?;
-    // The lanes are part of the last axis, or all of it.
-    let shape = file.shape.filter(|shape| shape.last() != Some(&1)).map(|mut shape| {
-        let last = shape.pop().unwrap_or(1);
-        match u64::from(coding.lanes) {
-            lanes if lanes > 1 && last == lanes => Ok(shape),
-            lanes if last.is_multiple_of(lanes) => Ok([shape, vec![last / lanes]].concat()),
-            lanes => {
-                let message = format!(
-                    "the last axis of `{}` is {last} long, but `{}` has {lanes} lanes",
-                    file.name, buffer.name
-                );
-                Err(Diagnostic::error("wrong-shape", message)
-                    .help("make the lanes the last axis, or give a row for each job"))
-            }
+    let numbers = file.shape;
+    // With a fixed size, `shape::check` knows whether the lanes must lie in the last axis.
+    let shape = match of_elements(&file.name, numbers.as_deref(), buffer) {
+        Err(_) if buffer.elements > 0 => None,
+        shape => shape?,
+    };
+    Ok(DataFile { shape, numbers, bytes, ..file })
+}
+
+/// From the shape of the `numbers` in the file `name` to that of its elements. The lanes are part of
+/// the last axis, or all of it.
+pub fn of_elements(
+    name: &str,
+    numbers: Option<&[u64]>,
+    buffer: &HostBuffer,
+) -> Result<Option<Vec<u64>>, Diagnostic> {
+    let Some(shape) = numbers.filter(|shape| shape.last() != Some(&1)) else { return Ok(None) };
+    let (&last, outer) = shape.split_last().unwrap_or((&1, &[]));
+    match buffer.element.coding.map_or(1, |coding| coding.lanes.into()) {
+        lanes if lanes > 1 && last == lanes => Ok(Some(outer.to_vec())),
+        lanes if last.is_multiple_of(lanes) => Ok(Some([outer, &[last / lanes]].concat())),
+        lanes => {
+            let message = format!(
+                "the last axis of `{name}` is {last} long, but `{}` has {lanes} lanes",
+                buffer.name
+            );
+            Err(Diagnostic::error("wrong-shape", message)
+                .help("make the lanes the last axis, or give a row for each job"))
         }
-    });
-    Ok(DataFile { shape: shape.transpose()?, bytes, ..file })
+    }
 }

@@ -25,6 +25,10 @@ pub fn elements(
     count: u64,
     generator: &mut impl Rng,
 ) -> Vec<u8> {
+    if let Some(coding) = element.coding.filter(|coding| coding.kind.is_real()) {
+        let numbers = elements(coding.number(), None, count * u64::from(coding.lanes), generator);
+        return coding.pack(element, &numbers).expect("a lane holds any number of its own type");
+    }
     let size = element.bytes() as usize;
     let mut bytes = vec![0; count as usize * size];
     let unit_range = (Number::Real(-1.0), Number::Real(1.0));

@@ -6,12 +6,18 @@ use olympus_ir::Diagnostic;
 use olympus_ir::system::{HostBuffer, Interface, Repeat};
 
 use super::file::DataFile;
+use super::numbers;
 
 /// Refuses a file whose elements would be read in the wrong places.
 pub fn check(kernel: &Interface, buffer: &HostBuffer, file: &DataFile) -> Result<(), Diagnostic> {
-    let Some((axes, given)) = kernel.shapes.axes.get(&buffer.name).zip(given(buffer, file)) else {
-        return Ok(());
+    let axes = kernel.shapes.axes.get(&buffer.name);
+    let given = if axes.is_some_and(|axes| buffer.counts_lanes(axes)) {
+        file.numbers.as_deref()
+    } else {
+        numbers::of_elements(&file.name, file.numbers.as_deref(), buffer)?;
+        given(buffer, file)
     };
+    let Some((axes, given)) = axes.zip(given) else { return Ok(()) };
     let fits = if kernel.shapes.are_exact {
         let is_transposed = kernel.shapes.is_series(&buffer.name)
             && matches!(axes[..], [rows, columns] if rows > 1 && columns > 1 && given == [columns, buffer.elements]);

@@ -91,7 +91,9 @@ pub fn read(
 
     let list = kernel.data_files.first().map(|pattern| cx.span(pattern));
     let files = listed_data.and_then(|listed| {
-        let data = search.data_files(cx, &core.top.memory_files, &listed.concat(), list)?;
+        let generated = kernel.supplied.iter().filter(|file| has_extension(&file.path, &["mem"]));
+        let listed: Vec<_> = listed.into_iter().flatten().chain(generated.cloned()).collect();
+        let data = search.data_files(cx, &core.top.memory_files, &listed, list)?;
         let own = cx.recover(
             core.built.copies(core.simulated.as_ref(), &texts, |at| is_block(&files[at])),
         )?;

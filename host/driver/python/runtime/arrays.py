@@ -55,7 +55,8 @@ class Parameter:
     def _as_numbers(self, coding: abi.Coding) -> "Parameter":
         width = 64 if coding.is_fixed else coding.bits
         axes = self.shape.axes if self.shape.axes != (1,) or coding.lanes == 1 else ()
-        lanes = (coding.lanes,) if coding.lanes > 1 else ()
+        counts_elements = self.shape.elements == self.elements
+        lanes = (coding.lanes,) if coding.lanes > 1 and counts_elements else ()
         return replace(
             self,
             type=Type.FLOAT if coding.is_fixed else Type(coding.type),

@@ -39,8 +39,10 @@ pub struct ProfileArgs {
 impl Tool for ProfileArgs {
     fn run(&self, listener: &dyn Listener) -> Result<Report, Diagnostics> {
         let board = self.board.as_deref().map(olympus_platforms::board).transpose()?;
-        let board = board.map(|board| board.name).unwrap_or_default();
-        let draft = olympus_read::draft(&self.system, &board, Gaps::ForProfile)?;
+        let draft = match &board {
+            Some(board) => crate::system::draft(&self.system, board, None, Gaps::ForProfile)?,
+            None => olympus_read::draft(&self.system, "", Gaps::ForProfile)?,
+        };
         listener.messages(&draft.messages);
         let (system, data) = (&draft.system, &self.data);
         let chosen = chosen(system, self.kernel.as_deref())?;

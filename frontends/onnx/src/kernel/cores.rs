@@ -1,0 +1,136 @@
+//! A folded network as cores, described in the words of the system file.
+
+use olympus_generated::{GeneratedCore, Hardware, Request, top_name};
+use olympus_ir::{Diagnostic, Resource, Resources};
+use olympus_schema::Context;
+use serde_json::{Value, json};
+
+use super::cut::{self, LINK_PORTS};
+use super::goal::Goal;
+use crate::fold::{Design, Folder, Stage};
+use crate::graph::Kind;
+use crate::layers::{Function, Layer, Network};
+use crate::rtl;
+
+pub fn hardware(
+    cx: &Context,
+    request: &Request,
+    network: &Network,
+    goal: &Goal,
+) -> Option<Hardware> {
+    let (name, span) = (&request.entry.name.value, cx.span(request.path));
+    let here = |error: Diagnostic| error.at(&span, "");
+    let design =
+        cx.recover(goal.design(network, &mut Folder::new(network, goal.room)).map_err(here))?;
+    let (cost, room) = (design.cost(), goal.room);
+    let short = Resource::ALL.into_iter().find(|&it| cost[it] > room[it]);
+    let cluster = match (short, &goal.cluster) {
+        (Some(_), Some(cluster)) => cluster,
+        // The allowances are rough, so a near miss is for the planner to judge.
+        (Some(short), None) if cost[short] > 2 * room[short] => {
+            let message =
+                format!("`{name}` needs {} {short}, and has {}", cost[short], room[short]);
+            return cx.fail(here(Diagnostic::error("does-not-fit", message))
+                .help("add `cluster: {nodes: auto}` to cut it over several FPGAs, or ask for a lower rate"));
+        }
+        _ => return Some(Hardware::Cores(vec![core(name, design)])),
+    };
+    let wanted = if cluster.may_shrink { 1 } else { cluster.nodes };
+    let parts = cx.recover(cut::parts(&design, room, wanted, cluster.nodes).map_err(here))?;
+    let (mut cores, mut connections) = (Vec::new(), Vec::new());
+    for (number, part) in parts.iter().enumerate() {
+        let own = format!("{name}_part{number}");
+        let mut folder = Folder::new(part, room);
+        let mut core = core(&own, folder.design(design.interval().max(folder.intervals(true)[0])));
+        (core.entry["name"], core.entry["replicas"]) = (own.as_str().into(), 1.into());
+        cores.push(core);
+        connections.extend(part.layers.iter().filter_map(|layer| match &layer.function {
+            Function::Input(port) if port.kind.is_some() => {
+                Some((port.name.clone(), format!("{own}.{}", port.name)))
+            }
+            Function::Output(port) if port.kind.is_some() => {
+                Some((format!("{own}.{}", port.name), port.name.clone()))
+            }
+            Function::Output(_) => Some((
+                format!("{own}.{}", LINK_PORTS[1]),
+                format!("{name}_part{}.{}", number + 1, LINK_PORTS[0]),
+            )),
+            _ => None,
+        }));
+    }
+    let connections: Vec<Value> =
+        connections.iter().map(|(from, to)| json!({"from": from, "to": to})).collect();
+    Some(Hardware::Graph { cores, pipeline: json!({"connections": connections}) })
+}
+
+/// Writes the layers of `sketch`, whose figures then replace its estimates.
+fn core(name: &str, sketch: Design) -> GeneratedCore {
+    let (top, network) = (top_name(name), sketch.network);
+    let (mut modules, mut names, mut files, mut stages) =
+        (Vec::new(), Vec::new(), Vec::new(), sketch.stages);
+    for (place, stage) in stages.iter_mut().enumerate() {
+        let datapath = rtl::datapath(network, place, stage.fold, Some(&top));
+        names.push(datapath.as_ref().map(|own| own.module.name.clone()));
+        if let Some(own) = datapath {
+            stage.figures = own.figures;
+            modules.push(own.module);
+            files.extend(own.files);
+        }
+    }
+    let design = Design::new(network, stages);
+    modules.insert(0, rtl::top(&design, &top, header(name, &design), &names));
+    let (cost, interval) = (design.cost(), design.interval() as u64);
+    let arrays =
+        network.layers.iter().zip(&design.stages).filter_map(|(layer, stage)| array(layer, stage));
+    let entry = json!({
+        "latency": design.latency().max(interval),
+        "interval": interval,
+        "resources": {"lut": cost.lut, "ff": cost.ff, "dsp": cost.dsp, "bram18": cost.bram18},
+        "arrays": arrays.collect::<Vec<_>>(),
+    });
+    let mut core = GeneratedCore::of(&modules, entry);
+    core.files.extend(files);
+    core
+}
+
+fn array(layer: &Layer, stage: &Stage) -> Option<Value> {
+    let (port, mut array) = match &layer.function {
+        Function::Input(port) => (port, json!({"role": "in"})),
+        Function::Output(port) => (port, json!({"role": "out", "full": true})),
+        _ => return None,
+    };
+    array["name"] = port.name.as_str().into();
+    let lanes = stage.fold.lanes;
+    array["height"] = (layer.count / lanes).into();
+    let Some(kind) = port.kind else { return Some(array) };
+    array["type"] = match kind {
+        Kind::Float => "float32",
+        Kind::Integer { is_signed: true, .. } => "int",
+        Kind::Integer { .. } => "uint",
+    }
+    .into();
+    if lanes > 1 {
+        array["lanes"] = lanes.into();
+    }
+    Some(array)
+}
+
+fn header(name: &str, design: &Design) -> String {
+    let used = |multipliers: usize, Resources { lut, ff, dsp, bram18, .. }: Resources| {
+        format!("{multipliers:5} {lut:6} {ff:6} {dsp:4} {bram18:6}")
+    };
+    let (interval, multipliers) = (design.interval(), design.multipliers());
+    let mut text = format!(
+        "Generated: the network `{name}`. It takes a sample every {interval} cycles, with {multipliers} multipliers.\n\n  \
+         layer           codes bits  cycles mult.    LUT     FF  DSP BRAM18  for\n"
+    );
+    for (place, (layer, stage)) in design.network.layers.iter().zip(&design.stages).enumerate() {
+        let kind = format!("{}{place}", rtl::kind_of(&layer.function));
+        let (Layer { count, origin, .. }, bits, cycles) =
+            (layer, layer.bits(), stage.pace.cycles());
+        let used = used(stage.figures.multipliers, design.cost_of(place));
+        text += &format!("  {kind:13} {count:7} {bits:4} {cycles:7} {used}  {origin}\n");
+    }
+    text += &format!("  {:34} {}\n", "in all", used(multipliers, design.cost()));
+    text + "\nThe resources are estimates, and include the FIFOs and the window before each layer."
+}

@@ -1,0 +1,34 @@
+//! `onnx:`, a kernel from a trained network.
+//!
+//! | Module | Gives |
+//! |---|---|
+//! | `file` | the messages of the file |
+//! | `parse` | a `graph` of a few operations on real numbers, with its constants folded |
+//! | `quantise` | that graph with the quantisers that it lacked; `sim` interprets this one |
+//! | `lower` | `layers` that compute the same in integers |
+//! | `fold` | how much of each layer is done in a cycle, and the FIFOs between them |
+//! | `rtl` | the Verilog |
+//! | `kernel` | the keys, the goal, and the cores for one FPGA or several |
+
+mod file;
+mod fold;
+mod graph;
+mod grid;
+mod kernel;
+mod layers;
+mod lower;
+mod parse;
+mod quantise;
+mod refusal;
+mod rtl;
+
+use olympus_generated::FrontEnd;
+
+pub use self::kernel::outline::{Outline, OutlinedPort, evaluate, outline};
+
+pub const FRONT_END: FrontEnd = FrontEnd {
+    key: "onnx",
+    takes: &["bits", "calibration", "input_type", "max_latency", "multipliers", "parameters"],
+    generate: kernel::generate,
+    interpret: kernel::interpret,
+};
