@@ -14,6 +14,8 @@ pub const ROUTED_PART: &str = "LFE5U-85F-8BG381C";
 const DEVICE: [&str; 5] = ["--85k", "--speed", "8", "--package", "CABGA381"];
 /// No pins are placed, and the aim is so high that the placer always tries its best.
 const EFFORT: [&str; 4] = ["--out-of-context", "--freq", "300", "--timing-allow-fail"];
+/// The cached report then says when each register gets its data.
+const DETAIL: &str = "--detailed-timing-report";
 const NETLIST: &str = "netlist.json";
 const REPORT: &str = "report.json";
 
@@ -38,7 +40,7 @@ pub fn route(top: &str, sources: &[OutputFile], seed: u64) -> Routed {
     let routed = store.entry("ecp5-routed", &(&key, version(NEXTPNR), seed), |folder| {
         // A program in WebAssembly is sure to see only its working folder.
         fs::copy(&netlist, folder.join(NETLIST)).expect("a cached netlist");
-        let own = ["--seed", &seed.to_string(), "--json", NETLIST, "--report", REPORT];
+        let own = ["--seed", &seed.to_string(), "--json", NETLIST, "--report", REPORT, DETAIL];
         run(tool(NEXTPNR).current_dir(folder).args(DEVICE).args(EFFORT).args(own)).succeeds();
         fs::remove_file(folder.join(NETLIST)).expect("a removable file");
         Ok::<_, Error>(())

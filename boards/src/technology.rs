@@ -31,6 +31,8 @@ struct Primitive {
     byte: Option<u32>,
     initialisable: Option<bool>,
     true_dual_port_reads_old_data: Option<bool>,
+    #[serde(default)]
+    simple_dual_port_forwards_writes: bool,
     simple_dual_port: Vec<(u64, u32)>,
     #[serde(default)]
     true_dual_port: Vec<(u64, u32)>,
@@ -50,12 +52,14 @@ impl Primitive {
             any_width: self.kind == RamKind::Lut,
             initialisable: self.initialisable.unwrap_or(true),
             reads_old_data: true,
+            forwards_writes: self.simple_dual_port_forwards_writes,
             clock_per_port: false,
             style: self.style.clone(),
         };
         let true_dual_port = self.true_dual_port.iter().map(move |size| RamShape {
             ports: vec![Access::ReadWrite; 2],
             reads_old_data: self.true_dual_port_reads_old_data.unwrap_or(true),
+            forwards_writes: false,
             ..shape(size)
         });
         self.simple_dual_port.iter().map(shape).chain(true_dual_port)

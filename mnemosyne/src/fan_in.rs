@@ -10,7 +10,7 @@ use crate::netlist::disturbed_ports;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct FanIn {
     pub kinds: BTreeSet<RamKind>,
-    /// The most sources of a bit of its read data, with the held word. Zero if it only writes.
+    /// The most sources of a bit of its read data, with held and forwarded words. Zero if it only writes.
     pub read_ways: u32,
     /// The most ports that share a block's port with it, itself included.
     pub request_ways: u32,
@@ -27,14 +27,15 @@ pub fn fan_ins(plan: &BankPlan) -> BTreeMap<(usize, usize), FanIn> {
         for (tile, tap) in taps() {
             users[tap.block_port].insert((tile.array, tap.port));
         }
+        let sources = 1 + i32::from(plan.forwards_writes(block));
         for (tile, tap) in taps() {
             let port = ports.entry((tile.array, tap.port)).or_default();
             port.kinds.insert(block.shape.kind);
             port.request_ways = port.request_ways.max(users[tap.block_port].len() as u32);
             for piece in tile.pieces.iter().filter(|_| !tap.writes) {
                 let steps = steps.entry((tile.array, tap.port)).or_default();
-                *steps.entry(piece.bits.start).or_default() += 1;
-                *steps.entry(piece.bits.end).or_default() -= 1;
+                *steps.entry(piece.bits.start).or_default() += sources;
+                *steps.entry(piece.bits.end).or_default() -= sources;
             }
         }
     }

@@ -101,7 +101,7 @@ fn fits(plan: &BankPlan, block: &Block, tile: &Tile) -> Verdict {
     require(tile.pieces.iter().all(is_decoded), || "answers for rows that it lacks".into())?;
     require(shape.initialisable || array.initial.is_none(), || "loses its contents".into())?;
     let is_defined = shape.reads_old_data || shape.kind == RamKind::Macro;
-    require(is_defined || !array.guarantees.old_data || !array.is_read_while_written(), || {
+    require(is_defined || !array.needs_old_data(), || {
         "is read while it is written, which the block leaves undefined".into()
     })?;
 

@@ -80,7 +80,11 @@ impl<'a> Ideal<'a> {
         let data = |port| unknown(array.signal_width(port, PortSignal::ReadData));
         Self {
             array,
-            reads_old_data: own_blocks.all(|(block, _)| plan.blocks[block].shape.reads_old_data),
+            reads_old_data: own_blocks.all(|(block, _)| {
+                let block = &plan.blocks[block];
+                block.shape.reads_old_data
+                    && block.shape.forwards_writes == plan.forwards_writes(block)
+            }),
             may_look: true,
             live: true,
             pristine: true,

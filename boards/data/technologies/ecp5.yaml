@@ -7,25 +7,18 @@ cells_per_estimate: {lut: 1.6, dsp: 1.6}
 
 # Shapes are [rows, bits]. Their `lut` is an estimate too, so the factor above applies to it.
 primitives:
-  # No block defines a read of the row that its other port writes. With one writer, synthesis delays
-  # the write and forwards its data, which these costs include. Two writers get no such promise.
+  # No block defines a read of the row that its other port writes. Where an array needs that, and its
+  # block has one writer, synthesis delays the write and forwards its data.
   - primitive: DP16KD
     kind: bram
     style: block
-    cost: {bram18: 1, lut: 20, ff: 20}
+    cost: {bram18: 1}
     byte: 9
+    simple_dual_port_forwards_writes: true
+    # The widest shape is the mode that Lattice calls PDPW16KD.
+    simple_dual_port: [[512, 36], [1024, 18], [2048, 9], [4096, 4], [8192, 2], [16384, 1]]
     true_dual_port_reads_old_data: false
-    simple_dual_port: []
     true_dual_port: [[1024, 18], [2048, 9], [4096, 4], [8192, 2], [16384, 1]]
-
-  # The widest shape is the mode that Lattice calls PDPW16KD.
-  - {primitive: DP16KD, kind: bram, style: block, cost: {bram18: 1, lut: 40, ff: 84}, byte: 9, simple_dual_port: [[512, 36]]}
-  - primitive: DP16KD
-    kind: bram
-    style: block
-    cost: {bram18: 1, lut: 25, ff: 40}
-    byte: 9
-    simple_dual_port: [[1024, 18], [2048, 9], [4096, 4], [8192, 2], [16384, 1]]
 
   # A cell takes the room of six LUT4. Deeper memories are several, with multiplexers behind them.
   - {primitive: TRELLIS_DPR16X4, kind: lutram, style: distributed, cost: {lut: 4}, simple_dual_port: [[16, 4]]}
@@ -37,7 +30,7 @@ primitives:
 delays:
   grades: {"6": 1.36, "7": 1.17, "8": 1}
   rams:
-    bram: {out: 4.75, setup: 0.3}  # 4.26 in the block, and a gate that synthesis adds to it
+    bram: {out: 4.26, setup: 0.3}
     lutram: {out: 0.4, setup: 1.0}  # the read comes before a flip-flop
   register: 0.4
   ends: 0.8

@@ -141,14 +141,17 @@ impl Paths<'_> {
             Route::Read if self.holds_at_core && path.holder != Holder::Core => 2 * CORE_WAYS,
             Route::Read | Route::Request => CORE_WAYS,
         };
-        // A storer visits every set, and a core only those within its reach.
+        // A storer's register serves a group of sets, and a core visits those within its reach.
         let area = self.areas.iter().map(|&(holder, area)| match path.route {
             _ if area == 0 => 0,
-            Route::Store => area * u64::from(size.count(holder)),
+            Route::Store => area * u64::from(size.count(holder).div_ceil(size.store_groups(holder))),
             Route::Read | Route::Request => area * u64::from(size.reach(holder)),
         });
         // Sets lie beside their cores, so large cores keep them apart.
-        let cores_between = if path.route == Route::Store { size.cores - 1 } else { 0 };
+        let cores_between = match path.route {
+            Route::Store => size.cores.div_ceil(size.store_groups(path.holder)) - 1,
+            Route::Read | Route::Request => 0,
+        };
         let area =
             area.sum::<u64>().max(u64::from(cores_between) * self.core_luts / LUTS_BY_A_BLOCK);
         self.model.inner_ns(path)
@@ -162,7 +165,7 @@ impl Path<'_> {
         let (count, reach) = (size.count(self.holder), size.reach(self.holder));
         match self.route {
             Route::Read => reach,
-            Route::Store => count,
+            Route::Store => count.div_ceil(size.store_groups(self.holder)),
             Route::Request => size.cores * reach / count,
         }
     }

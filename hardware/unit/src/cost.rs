@@ -7,7 +7,7 @@ use olympus_ir::plan::Memories;
 use std::sync::Arc;
 
 use olympus_ip_library::figures::dma::{
-    Shifter, pack, read_channel, read_port, unpack, write_channel, write_port,
+    Shifter, pack, read_channel, read_port, row_select, unpack, write_channel, write_port,
 };
 use olympus_ip_library::figures::memory::sharing_monitor;
 use olympus_ip_library::figures::stream::{fifo, row_counter, select, stream_drain, stream_feed};
@@ -165,8 +165,7 @@ fn sets(movers: &[Mover<'_>], memories: &MemoryPair, holder: Holder, size: Size)
         )
         + adapters.per_set;
     let walkers = movers.iter().filter(|m| m.flow.holder == holder).map(|mover| {
-        let select =
-            Resources::logic(u64::from(mover.row_bits()) * select::luts(sets), sets.into());
+        let select = row_select::cost(sets, size.store_groups(holder), Bits(mover.row_bits()));
         walker::cost(sets) + select * u64::from(mover.flow.motion == Motion::Store)
     });
     per_core * cores.into() + per_set * sets.into() + walkers.sum()

@@ -5,7 +5,7 @@ use olympus_ip_library::figures::stream::fifo;
 use olympus_ir::board::{Board, ExternalMemory};
 use olympus_ir::plan::{Master, Transfer};
 use olympus_ir::system::{HostBuffer, Interface, Protection, Role};
-use olympus_ir::{Bits, Bytes, Words};
+use olympus_ir::{Bits, Bytes, Cycles, Words};
 
 use super::flow::BLOCK_BITS;
 use super::footprint::fullest_channel;
@@ -308,7 +308,7 @@ impl<'a> Chooser<'a> {
             if buffer.host.role.is_stored() && !buffer.is_direct {
                 let widest = if buffer.is_protected { BLOCK_BITS } else { buffer.slot_bits };
                 let pieces = widest.count_of(master.data_bits);
-                wanted = wanted.max(master.burst_beats + pack::slack(pieces) * 2);
+                wanted = wanted.max(master.burst_beats + pack::slack(pieces, Cycles(0)) * 2);
             }
             let fifo_beats = Words(fifo::holding(wanted.into()).min(fifo::BLOCK_DEPTH) as u32);
             let (slot_bits, job_bytes) = (buffer.slot_bits, Bytes(buffer.job_bytes()));

@@ -1,7 +1,8 @@
 //! The movers of a unit: what is loaded, cleared and stored, and in how many steps.
 
 use crate::holder::Holder;
-use olympus_ip_library::figures::dma::pack;
+use crate::size::Size;
+use olympus_ip_library::figures::dma::{pack, row_select};
 use olympus_ip_library::figures::stream::fifo;
 use olympus_ir::plan::{Master, Transfer};
 use olympus_ir::system::{BLOCK_BYTES, HostBuffer, Interface, Protection, Role};
@@ -185,8 +186,13 @@ impl Mover<'_> {
     }
 
     /// Words that `olympus_pack` may still send after the write channel has asked it to stop.
-    pub fn store_slack(&self) -> Words {
+    pub fn store_slack(&self, size: Size) -> Words {
         let widest = if self.flow.is_protected() { BLOCK_BITS } else { self.transfer.slot_bits };
-        pack::slack(widest.count_of(self.master.data_bits))
+        pack::slack(widest.count_of(self.master.data_bits), self.lateness(size))
+    }
+
+    /// What the way from the buffer sets adds to the latency of their RAM.
+    pub fn lateness(&self, size: Size) -> Cycles {
+        row_select::latency(size.store_groups(self.flow.holder))
     }
 }

@@ -37,6 +37,16 @@ impl Size {
         crate::reach(self.cores, self.count(holder))
     }
 
+    /// The groups in which a storer gathers the rows of `holder`. Each is what some cores visit, and
+    /// so lies together.
+    pub fn store_groups(self, holder: Holder) -> u32 {
+        const MOST_IN_A_LUT: u32 = 4;
+        match self.count(holder) {
+            sets if holder != Holder::Set || sets <= MOST_IN_A_LUT => 1,
+            sets => sets.div_ceil(self.reach(holder).clamp(2, MOST_IN_A_LUT)),
+        }
+    }
+
     /// The jobs that one core can have begun, and that are not yet stored.
     pub fn calls(self) -> u32 {
         self.buffer_sets.div_ceil(self.cores)

@@ -50,27 +50,30 @@ module olympus_bursts #(
   // Words waiting, less one: the top bit is set when there are none
   reg   [COUNT_BITS:0] waiting_q;
   reg   [LEN_BITS-1:0] len_q;
-  reg                  valid_q;
+  // A burst leaves the count in its first cycle on offer, so that the adder does not wait for the port.
+  reg                  valid_q, is_new_q;
 
   wire [LEN_BITS-1:0] whole_len = ~word_q & most_len[LEN_BITS-1:0];
   wire [LEN_BITS-1:0] last_word = word_q | most_len[LEN_BITS-1:0];
 
-  wire take     = valid_q && burst_ready;
+  wire is_empty = waiting_q[COUNT_BITS];
   wire is_whole = waiting_q[COUNT_BITS-1:LEN_BITS] != 0 || waiting_q[LEN_BITS-1:0] >= whole_len;
+  wire is_due   = !is_empty && (is_whole || ended);
   // In two's complement, ~len is -(len + 1).
-  wire [COUNT_BITS:0] taken  = take ? ~{{COUNT_BITS + 1 - LEN_BITS{1'b0}}, len_q} : 0;
+  wire [COUNT_BITS:0] taken  = is_new_q ? ~{{COUNT_BITS + 1 - LEN_BITS{1'b0}}, len_q} : 0;
   wire [COUNT_BITS:0] change = load ? {1'b0, load_words} : taken;
   wire [LEN_BITS+7:0] padded_len = {8'd0, len_q};
 
-  assign empty       = waiting_q[COUNT_BITS];
+  assign empty       = is_empty && !valid_q;
   assign burst_valid = valid_q;
   assign burst_addr  = {page_q, word_q, {BYTE_BITS{1'b0}}};
   assign burst_len   = padded_len[7:0];
 
   always @(posedge clk) begin
     waiting_q <= waiting_q + change + {{COUNT_BITS{1'b0}}, push};
+    is_new_q  <= !valid_q && is_due;
     if (!valid_q) begin
-      valid_q <= !empty && (is_whole || ended);
+      valid_q <= is_due;
       len_q   <= is_whole ? whole_len : waiting_q[LEN_BITS-1:0];
     end else if (burst_ready) begin
       valid_q <= 1'b0;
@@ -81,6 +84,7 @@ module olympus_bursts #(
       {page_q, word_q} <= base[63:BYTE_BITS];
       waiting_q        <= {COUNT_BITS + 1{1'b1}};
       valid_q          <= 1'b0;
+      is_new_q         <= 1'b0;
     end
   end
 

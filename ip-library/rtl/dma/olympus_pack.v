@@ -1,7 +1,8 @@
 // The gearbox from rows of LANES elements to bus words: the reverse of olympus_unpack.
 //
-// A row's data follows its handshake by one cycle, as a RAM delivers it. Nothing after the handshake
-// can stall, so up to 5 words, and those of one more element, may follow the fall of `out_room`.
+// A row's data follows its handshake by 1 + LATE cycles, as a RAM delivers it. Nothing after the
+// handshake can stall, so up to 5 + LATE words, and those of one more element, may follow the fall of
+// `out_room`.
 
 `timescale 1ns / 1ps
 `default_nettype none
@@ -12,7 +13,8 @@ module olympus_pack #(
   parameter SLOT_BITS = 32,   // of an element in memory
   parameter SIGNED    = 0,    // 1 fills the spare bits with the sign, 0 with zeros
   parameter LANES     = 4,    // elements in a row
-  parameter HEIGHT    = 25    // elements in a job
+  parameter HEIGHT    = 25,   // elements in a job
+  parameter LATE      = 0
 ) (
   input  wire                   clk,
   input  wire                   rst,
@@ -33,7 +35,7 @@ module olympus_pack #(
 
   localparam LEGAL = BUS_BITS >= 32 && BUS_BITS <= 1024 && BUS_BITS == 1 << $clog2(BUS_BITS)
     && WIDTH >= 1 && WIDTH <= SLOT_BITS && HEIGHT >= 1 && LANES >= 1 && LANES * SLOT_BITS % 8 == 0
-    && (LANES == 1 || LANES * SLOT_BITS <= BUS_BITS) && (SIGNED == 0 || SIGNED == 1);
+    && (LANES == 1 || LANES * SLOT_BITS <= BUS_BITS) && (SIGNED == 0 || SIGNED == 1) && LATE >= 0;
 
   generate if (!LEGAL) begin : g_illegal
     parameters_must_be_LEGAL u_error ();
@@ -48,20 +50,20 @@ module olympus_pack #(
 
   wire [LANES*SLOT_BITS-1:0] row;
   reg  [LANES*SLOT_BITS-1:0] row_q;
-  // Bit i is set i + 1 cycles after a handshake. Piece i goes to the splicer one cycle later.
-  reg           [PIECES-1:0] age_q;
+  // Bit i is set i + 1 cycles after a handshake. Piece i goes to the splicer 1 + LATE cycles later.
+  reg      [PIECES+LATE-1:0] age_q;
   reg                        piece_valid_q;
 
   // The next row may arrive as the last piece of this one leaves.
-  wire [PIECES-1:0] too_young = age_q << 1;
+  wire [PIECES-1:0] too_young = age_q[PIECES-1:0] << 1;
 
   assign in_ready = out_room && too_young == 0;
 
   always @(posedge clk) begin
-    age_q         <= too_young;
+    age_q         <= age_q << 1;
     age_q[0]      <= in_valid && in_ready;
-    piece_valid_q <= age_q != 0;
-    row_q         <= age_q[0] || PIECES == 1 ? row : row_q >> BUS_BITS;
+    piece_valid_q <= age_q[LATE +: PIECES] != 0;
+    row_q         <= age_q[LATE] || PIECES == 1 ? row : row_q >> BUS_BITS;
     if (rst) begin
       age_q         <= 0;
       piece_valid_q <= 1'b0;

@@ -3,7 +3,7 @@
 // Each word has a bit, which a write sets to the job's mark. The writes that change a bit are
 // counted. A good job leaves all bits alike, so the next only needs the other mark. After a job that
 // was bad or cut short, a reset starts a sweep of HEIGHT cycles that makes them alike again.
-// `unfilled` is a pulse, two cycles after `done`. Jobs may follow each other with no gap.
+// `unfilled` is a pulse, three cycles after `done`. Jobs may follow each other with no gap.
 
 `timescale 1ns / 1ps
 `default_nettype none
@@ -38,26 +38,28 @@ module olympus_fill_guard #(
 
   reg mark_q, dirty_q, sweeping_q;
 
-  // One cycle after the core's ports, and two
+  // One cycle after the core's ports, two, and three
   reg [ADDR_BITS-1:0] addr0_q, addr1_q;
-  reg           [1:0] writes_q, wrote_q, old_q;
-  reg                 done_q, ended_q, swept_q, marked_q;
+  reg           [1:0] writes_q, wrote_q, old_q, step_q;
+  reg                 done_q, ending_q, ended_q, swept_q, marked_q;
   reg   [ADDR_BITS:0] count_q;
 
   // The bits outlast a reset, and so must what is known of them.
-  initial {mark_q, dirty_q, sweeping_q, writes_q, wrote_q, done_q, ended_q} = 9'b1_0000_0000;
-  initial count_q = 0;
+  initial {mark_q, dirty_q, sweeping_q, done_q, ending_q, ended_q} = 6'b10_0000;
+  initial {writes_q, wrote_q, step_q, count_q} = 0;
   // Without a value here, Yosys moves the addresses into the RAM, and takes eight times the LUTs.
   initial {addr0_q, addr1_q} = 0;
 
   wire [1:0] sets   = {writes_q[1], writes_q[0] && !(writes_q[1] && addr0_q == addr1_q)};
-  wire [1:0] firsts = sweeping_q ? 2'b01 : wrote_q & (old_q ^ {2{marked_q}});
-  wire [1:0] step   = {&firsts, ^firsts};
+  wire [1:0] firsts = wrote_q & (old_q ^ {2{marked_q}});
+  wire [1:0] step   = sweeping_q ? 2'd1 : step_q;
 
   wire [ADDR_BITS+1:0] total       = {1'b0, count_q} + {{ADDR_BITS{1'b0}}, step};
-  wire                 is_all      = total[ADDR_BITS:0] == ALL;
   wire                 starts_over = rst && dirty_q && !sweeping_q;
   wire                 unused_bits = total[ADDR_BITS+1];
+
+  // Whether `total` is ALL, without waiting for the adder
+  wire is_all = step[1] ? count_q == ALL - 2 : step[0] ? count_q == ALL - 1 : count_q == ALL;
 
   assign sweeping = sweeping_q;
   assign unfilled = ended_q && !is_all;
@@ -70,12 +72,15 @@ module olympus_fill_guard #(
     swept_q  <= sweeping_q;
 
     wrote_q  <= swept_q ? 2'b00 : sets;
-    ended_q  <= done_q && !swept_q;
+    ending_q <= done_q && !swept_q;
     marked_q <= mark_q;
     if (done_q) mark_q <= !mark_q;
 
+    step_q  <= sweeping_q ? 2'd0 : {&firsts, ^firsts};
+    ended_q <= ending_q && !sweeping_q;
+
     count_q    <= total[ADDR_BITS:0];
-    dirty_q    <= !sweeping_q && (ended_q ? !is_all : dirty_q || firsts != 2'b00);
+    dirty_q    <= !sweeping_q && (ended_q ? !is_all : dirty_q || step_q != 2'd0);
     sweeping_q <= sweeping_q ? !is_all : starts_over;
     if (sweeping_q ? is_all : ended_q || starts_over) count_q <= 0;
   end

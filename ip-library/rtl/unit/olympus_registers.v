@@ -105,7 +105,7 @@ module olympus_registers #(
 
   reg       start_q, stop_q, done_q, restart_q, global_enable_q, irq_q;
   reg [1:0] irq_enable_q, irq_status_q;
-  reg       fetch_q;
+  reg       decode_q, fetch_q;
   reg [9:0] read_word_q;
 
   wire [1:0] toggled = write_low_byte && write_word_q == IRQ_STATUS ? s_axi_wdata[1:0] : 2'b00;
@@ -135,11 +135,14 @@ module olympus_registers #(
     if (rst) {start_q, stop_q, global_enable_q, irq_q, irq_enable_q} <= 6'd0;
   end
 
-  // ---- Reads: the address, then a cycle to fetch, then the data --------------------------------
+  // ---- Reads: the address, a cycle to decode it, one to fetch, then the data -------------------
 
-  reg        rvalid_q;
+  reg                      rvalid_q;
+  reg                      is_control_q, is_status_q;
+  reg [ARGUMENT_WORDS-1:0] is_argument_q;
+  reg     [WAIT_WORDS-1:0] is_wait_q;
   // In two halves, which keeps the multiplexers shallow
-  reg [31:0] argument_q, report_q;
+  reg               [31:0] argument_q, report_q;
 
   wire [127:0] control_words = {
     30'd0, irq_status_q,
@@ -148,36 +151,43 @@ module olympus_registers #(
     23'd0, stop_q, restart_q, 3'd0, done, idle, done_q, start_q
   };
 
-  function [31:0] argument_at(input [9:0] address);
+  function [31:0] argument_at(input [1:0] low);
     integer i;
     begin
-      argument_at = address < 4 ? control_words[32*address[1:0] +: 32] : 32'd0;
+      argument_at = is_control_q ? control_words[32*low +: 32] : 32'd0;
       for (i = 0; i < ARGUMENT_WORDS; i = i + 1) begin
-        argument_at = argument_at
-                    | (address == ARGUMENTS[9:0] + i[9:0] ? arguments[32*i +: 32] : 32'd0);
+        argument_at = argument_at | (is_argument_q[i] ? arguments[32*i +: 32] : 32'd0);
       end
     end
   endfunction
 
-  function [31:0] report_at(input [9:0] address);
+  function [31:0] report_at(input [3:0] low);
     integer i;
     begin
-      report_at = address[9:4] == STATUS[9:4] ? status[32*address[3:0] +: 32] : 32'd0;
+      report_at = is_status_q ? status[32*low +: 32] : 32'd0;
       for (i = 0; i < WAIT_WORDS; i = i + 1) begin
-        report_at = report_at | (address == WAITS[9:0] + i[9:0] ? waits[32*i +: 32] : 32'd0);
+        report_at = report_at | (is_wait_q[i] ? waits[32*i +: 32] : 32'd0);
       end
     end
   endfunction
 
-  assign s_axi_arready = !rst && !fetch_q && !rvalid_q;
+  assign s_axi_arready = !rst && !decode_q && !fetch_q && !rvalid_q;
   assign s_axi_rvalid  = rvalid_q;
   assign s_axi_rdata   = argument_q | report_q;
   assign s_axi_rresp   = 2'b00;
 
-  always @(posedge clk) begin
+  always @(posedge clk) begin : read
+    integer i;
     if (s_axi_arready) read_word_q <= s_axi_araddr[11:2];
-    if (fetch_q) {argument_q, report_q} <= {argument_at(read_word_q), report_at(read_word_q)};
-    fetch_q  <= s_axi_arvalid && s_axi_arready;
+    if (decode_q) begin
+      is_control_q <= read_word_q < 4;
+      is_status_q  <= read_word_q[9:4] == STATUS[9:4];
+      for (i = 0; i < ARGUMENT_WORDS; i = i + 1) is_argument_q[i] <= read_word_q == ARGUMENTS[9:0] + i[9:0];
+      for (i = 0; i < WAIT_WORDS; i = i + 1) is_wait_q[i] <= read_word_q == WAITS[9:0] + i[9:0];
+    end
+    if (fetch_q) {argument_q, report_q} <= {argument_at(read_word_q[1:0]), report_at(read_word_q[3:0])};
+    decode_q <= s_axi_arvalid && s_axi_arready;
+    fetch_q  <= !rst && decode_q;
     rvalid_q <= !rst && (rvalid_q ? !s_axi_rready : fetch_q);
   end
 

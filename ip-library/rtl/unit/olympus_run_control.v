@@ -64,7 +64,7 @@ module olympus_run_control #(
   reg  [2:0] clear_cycle_q;
   reg  [3:0] errors_q;
   reg [47:0] cycles_q;
-  reg        clear_q, running_q, core_rst_q, misaligned_q, stopped_q;
+  reg        clear_q, running_q, core_rst_q, misaligned_q, no_jobs_q, stopped_q;
 
   localparam WIPE_BITS = $clog2(WIPE_CYCLES + 2);
 
@@ -80,7 +80,7 @@ module olympus_run_control #(
     state_d = state_q;
     case (state_q)
       IDLE:    if (start) state_d = CLEAR;
-      CLEAR:   if (cleared) state_d = no_jobs || misaligned_q ? DRAIN : RUN;
+      CLEAR:   if (cleared) state_d = no_jobs_q || misaligned_q ? DRAIN : RUN;
       RUN:     if (work_finished || stop || errors_q != 4'd0) state_d = DRAIN;
       DRAIN:   if (bus_idle) state_d = REPORT;
       default: if (done) state_d = IDLE;
@@ -110,6 +110,7 @@ module olympus_run_control #(
     clear_q       <= state_d == CLEAR;
     running_q     <= state_d == RUN;
     clear_cycle_q <= state_q == CLEAR ? clear_cycle_q + 3'd1 : 3'd0;
+    no_jobs_q     <= no_jobs;
     misaligned_q  <= status_misaligned || (buffer_misaligned && !no_jobs);
 
     if (counting || state_q == CLEAR) cycles_q <= cycles_q + 48'd1;
@@ -123,7 +124,7 @@ module olympus_run_control #(
 
     if (state_q == CLEAR && state_d == RUN) core_rst_q <= 1'b0;
     if (state_q == RUN && errors_q != 4'd0) core_rst_q <= 1'b1;
-    if ((state_q == RUN && stop) || (state_q == CLEAR && no_jobs)) core_rst_q <= 1'b1;
+    if ((state_q == RUN && stop) || (state_q == CLEAR && no_jobs_q)) core_rst_q <= 1'b1;
 
     if (state_q != REPORT) stopped_q <= stop;
     if (wiping) wipe_left_q <= wipe_left_q - 1'b1;

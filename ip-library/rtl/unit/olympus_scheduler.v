@@ -48,13 +48,17 @@ module olympus_scheduler #(
 
   reg [JOB_BITS-1:0] started_q, finished_q;
 
-  reg              all_finished_q, computed_q;
+  reg              has_more_q, all_finished_q, computed_q;
   wire             job_loaded, job_stored;
   wire [CORES-1:0] next_to_start, next_to_store, core_computed;
 
-  wire             may_start = running && started_q != jobs;
+  wire             may_start = running && has_more_q;
   wire             dispatch  = job_loaded && may_start;
   wire [CORES-1:0] collect   = next_to_store & core_computed;
+
+  // If started_q + dispatch is `jobs`, these are the carries of that sum. So no adder is needed to tell.
+  wire [JOB_BITS:0] carries     = {started_q & ~jobs, dispatch};
+  wire              unused_bits = carries[JOB_BITS];
 
   assign jobs_started  = started_q;
   assign jobs_finished = finished_q;
@@ -65,11 +69,13 @@ module olympus_scheduler #(
   always @(posedge clk) begin
     if (dispatch) started_q <= started_q + 1'b1;
     if (freed) finished_q <= finished_q + 1'b1;
+    has_more_q     <= (started_q ^ jobs) != carries[JOB_BITS-1:0];
     all_finished_q <= finished_q == jobs;
     computed_q     <= collect != 0;
     if (rst) begin
       started_q      <= 0;
       finished_q     <= 0;
+      has_more_q     <= 1'b0;
       all_finished_q <= 1'b0;
       computed_q     <= 1'b0;
     end

@@ -62,13 +62,29 @@ pub mod pack {
     /// From the end of a run to the word that is still partly filled.
     pub const FLUSH: Cycles = Cycles(2);
 
-    /// The words that it may still send after it was asked to stop, when a row has that many `pieces`.
-    pub fn slack(pieces: u32) -> Words {
-        Words(5 + pieces)
+    /// The words that it may still send after it was asked to stop, when a row has that many `pieces`
+    /// and comes `late`.
+    pub fn slack(pieces: u32, late: Cycles) -> Words {
+        Words(5 + pieces + late.get() as u32)
     }
 
     pub fn cost(shifter: Shifter, row: Bits, pieces: u32) -> Resources {
         shifter.splicer() + Resources::logic(if pieces > 1 { row.into() } else { 0 }, row.into())
+    }
+}
+
+pub mod row_select {
+    use super::*;
+
+    /// What it adds to the RAM's latency.
+    pub fn latency(groups: u32) -> Cycles {
+        Cycles(u64::from(groups > 1))
+    }
+
+    pub fn cost(sets: u32, groups: u32, row: Bits) -> Resources {
+        let (row, each) = (u64::from(row), select::luts(sets.div_ceil(groups)));
+        let stage = Resources::logic(row * select::luts(groups), (row + 1) * u64::from(groups));
+        Resources::logic(row * each * u64::from(groups), sets.into()) + stage * u64::from(groups > 1)
     }
 }
 

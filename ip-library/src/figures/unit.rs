@@ -10,7 +10,7 @@ pub mod registers {
     /// With the run control, the counters and the writer of the status.
     pub fn cost(arguments: Bytes) -> Resources {
         let bits = 8 * arguments.get();
-        Resources::logic(500 + bits * 2 / 5, 440 + bits)
+        Resources::logic(500 + bits * 2 / 5, 448 + bits + bits / 32)
     }
 }
 

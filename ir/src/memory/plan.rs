@@ -7,7 +7,7 @@
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
-use super::{MemoryProblem, RamKind, RamShape};
+use super::{MemoryArray, MemoryProblem, RamKind, RamShape};
 use crate::Resources;
 
 /// The allocator's answer to one [`MemoryProblem`].
@@ -32,6 +32,12 @@ impl BankPlan {
     pub fn tiles(&self) -> impl Iterator<Item = (usize, &Tile)> {
         let blocks = self.blocks.iter().enumerate();
         blocks.flat_map(|(index, block)| block.tiles.iter().map(move |tile| (index, tile)))
+    }
+
+    /// Whether `block` has logic beside it that gives the old data of a row that is being written.
+    pub fn forwards_writes(&self, block: &Block) -> bool {
+        let mut arrays = block.tiles.iter().map(|tile| &self.problem.arrays[tile.array]);
+        block.shape.forwards_writes && arrays.any(MemoryArray::needs_old_data)
     }
 
     /// The summed area of the macros.

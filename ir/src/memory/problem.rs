@@ -126,6 +126,11 @@ impl MemoryArray {
         those(Access::reads).any(|a| those(Access::writes).any(|b| a == b || self.can_meet(a, b)))
     }
 
+    /// Whether its RAM must define a read of a word that is being written.
+    pub fn needs_old_data(&self) -> bool {
+        self.guarantees.old_data && self.is_read_while_written()
+    }
+
     /// The name of one of `port`'s signals on the generated module.
     pub fn signal_name(&self, port: &ArrayPort, signal: PortSignal) -> String {
         format!("{}_{}_{}", self.name, port.name, signal.suffix())

@@ -56,6 +56,9 @@ pub struct RamShape {
     pub initialisable: bool,
     /// Whether reading a row that the other port is writing returns the old data.
     pub reads_old_data: bool,
+    /// Whether that takes logic beside the block, which delays each write and forwards its data.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub forwards_writes: bool,
     /// Whether a macro has `CLK0` and `CLK1`, as ESP's do, in place of `CLK`.
     pub clock_per_port: bool,
     /// The value of the attribute that steers synthesis to the primitive.
@@ -77,6 +80,7 @@ impl RamShape {
             any_width: false,
             initialisable: false,
             reads_old_data: false,
+            forwards_writes: false,
             clock_per_port: false,
             style: String::new(),
         }

@@ -89,7 +89,7 @@ impl<'a> Cutter<'a> {
         array: &MemoryArray,
         choice: Choice,
     ) -> Result<Vec<Layout>, Diagnostic> {
-        let needs_old_data = needs_old_data(array);
+        let needs_old_data = array.needs_old_data();
         // A double block never saves anything over its halves, and is harder to share.
         let shapes = self.catalogue.those(|shape| {
             (shape.initialisable || array.initial.is_none())
@@ -261,10 +261,6 @@ fn needs_table(layout: &Layout) -> bool {
     layout.structure.writer_groups().len() > 1
 }
 
-fn needs_old_data(array: &MemoryArray) -> bool {
-    array.guarantees.old_data && array.is_read_while_written()
-}
-
 fn refusal(catalogue: &Catalogue, array: &MemoryArray, too_large: bool) -> Diagnostic {
     let undefined = catalogue.those(|shape| !shape.reads_old_data && shape.kind != RamKind::Macro);
     let (code, fault, help) = if too_large {
@@ -276,7 +272,7 @@ fn refusal(catalogue: &Catalogue, array: &MemoryArray, too_large: bool) -> Diagn
     } else if array.initial.is_some() {
         let fault = "fits no allowed RAM that can have initial contents".into();
         ("no-suitable-ram", fault, "allow block RAM, or write the contents through a port")
-    } else if needs_old_data(array) && undefined.len() > 0 {
+    } else if array.needs_old_data() && undefined.len() > 0 {
         let fault = "fits no allowed RAM that defines a read of a word while it is written".into();
         let help = "allow block RAM; or, if no such data is used, say `read_during_write: unused`";
         ("no-suitable-ram", fault, help)

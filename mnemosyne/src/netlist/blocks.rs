@@ -82,8 +82,15 @@ impl BlockWriter<'_> {
 
     fn simple_dual_port(&self, out: &mut Builder, plan: &BankPlan) -> (Instance, BlockOutputs) {
         let (write, read) = (&self.ports[0], &self.ports[1]);
-        let instance = self
-            .library_ram(out, "olympus_ram_simple", plan)
+        let mut instance = self.library_ram(out, "olympus_ram_simple", plan);
+        if plan.forwards_writes(self.block) {
+            // A write waits in one register, and its data again in another, behind a multiplexer.
+            let [width, address] = [self.width, index_bits(self.block.shape.depth)].map(u64::from);
+            out.spend(2 * width / 3 + address, 2 * (width + u64::from(self.lanes)) + address);
+        } else if self.block.shape.forwards_writes {
+            instance = instance.parameter("OLD_DATA", 0u8);
+        }
+        let instance = instance
             .connect("wr_en", &Expr::concat(self.write_enables(out, write)))
             .connect("wr_addr", &write.address(out))
             .connect("wr_data", &write.write_data(out, self.width))

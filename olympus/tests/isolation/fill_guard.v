@@ -6,7 +6,7 @@ module bench #(parameter PORTS = 2, HEIGHT = 5, BLOCK = 0);
   reg [PORTS-1:0] writes = 0;
   reg [PORTS*BITS-1:0] addr = 0;
   reg [HEIGHT-1:0] written = 0;
-  reg [1:0] due = 0;
+  reg [2:0] due = 0;
   wire sweeping, unfilled;
   integer cycle, port, word, seed = 1, resetting = 8, good = 0, bad = 0, cut = 0;
 
@@ -19,10 +19,10 @@ module bench #(parameter PORTS = 2, HEIGHT = 5, BLOCK = 0);
   initial begin
     for (cycle = 0; cycle < 3000 * (10 + HEIGHT / 8); cycle = cycle + 1) begin
       // A bad job ends the run, and a reset comes before the next.
-      if (due[1]) resetting = 9;
+      if (due[2]) resetting = 9;
       else if (resetting == 0 && below(100 + 10 * HEIGHT) == 0) {resetting, cut} = {32'd8, cut + 32'd1};
       rst = resetting > 0 && resetting <= 8;
-      if (resetting == 0 && unfilled !== due[1] || due[1] && unfilled !== 1'b1)
+      if (resetting == 0 && unfilled !== due[2] || due[2] && unfilled !== 1'b1)
         $fatal(1, "cycle %0d: unfilled is %b", cycle, unfilled);
       {writes, done} = 0;
       if (resetting == 0 && !sweeping && due == 0) begin
@@ -34,7 +34,7 @@ module bench #(parameter PORTS = 2, HEIGHT = 5, BLOCK = 0);
         end
         done = below(&written ? 2 : 12 * HEIGHT) == 0;
       end
-      due = rst ? 0 : {due[0], done && !(&written)};
+      due = rst ? 0 : {due[1:0], done && !(&written)};
       if (done) {good, bad} = {good + (&written), bad + !(&written)};
       if (done || rst) written = 0;
       if (resetting > 0) resetting = resetting - 1;

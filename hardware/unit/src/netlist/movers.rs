@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use olympus_ir::registers::ArgumentKind;
 use olympus_ir::system::{BATCH_HEADER, BLOCK_BYTES, Repeat};
-use olympus_ir::{Bytes, ElementType, index_bits};
+use olympus_ir::{Bytes, Cycles, ElementType, index_bits};
 use olympus_netlist::{Direction, Expr, Instance};
 
 use self::records::Opened;
@@ -148,6 +148,19 @@ impl Builder<'_, '_> {
             Motion::Broadcast => 1,
             _ => self.top.context.size().count(self.mover.flow.holder),
         }
+    }
+
+    /// A queue to the next member of a pipeline takes its rows at once.
+    fn store_groups(&self) -> u32 {
+        let flow = self.mover.flow;
+        match self.top.ends.contains_key(&port_name(&flow.buffer.name, Direction::Output)) {
+            true => 1,
+            false => self.top.context.size().store_groups(flow.holder),
+        }
+    }
+
+    fn lateness(&self) -> Cycles {
+        self.mover.lateness(self.top.context.size())
     }
 
     fn declare_walker(&mut self) -> Walker {
@@ -311,15 +324,15 @@ impl Builder<'_, '_> {
         let (set_data, data) =
             (self.wire("set_data", sets * row_bits), self.wire("data", row_bits));
         let ready = self.wire("ready", 1);
-        let read_set = self.top.module.register(format!("{}_read_set_q", self.prefix), sets, None);
 
         self.walk(&walker, &ready);
-        self.top.module.update(&self.top.clock, None, &read_set, walker.enable.clone());
-        let select = Instance::new("olympus_select", format!("u_{}_select", self.prefix))
-            .parameter("COUNT", sets)
+        let select = Instance::new("olympus_row_select", format!("u_{}_select", self.prefix))
+            .parameter("SETS", sets)
+            .parameter("GROUPS", self.store_groups())
             .parameter("WIDTH", row_bits)
-            .connect("select", &read_set)
-            .connect("choices", &set_data)
+            .connect("clk", &self.top.clock)
+            .connect("enable", &walker.enable)
+            .connect("rows", &set_data)
             .connect("chosen", &data);
         self.top.module.instantiate(select);
         self.write(&walker.has_set, &ready, &data, &self.control.all_jobs_finished);
@@ -345,7 +358,7 @@ impl Builder<'_, '_> {
             .insert(name.clone(), StreamSide { valid, ready, data, end: Some(end) });
     }
 
-    /// The gearbox and write channel. `data` follows the handshake by one cycle.
+    /// The gearbox and write channel. `data` follows the handshake as a RAM's does.
     fn write(&mut self, valid: &Expr, ready: &Expr, data: &Expr, over: &Expr) {
         let Mover { flow, transfer, master } = self.mover;
         if let Some(end) = self.top.ends.get(&port_name(&flow.buffer.name, Direction::Output)) {
@@ -360,13 +373,14 @@ impl Builder<'_, '_> {
         let text = if flow.is_protected() { self.seal(&words) } else { words.clone() };
         let gearbox = (self.gearbox("olympus_pack"))
             .parameter("SIGNED", flow.buffer.element.kind == ElementType::Int)
+            .parameter("LATE", self.lateness().get())
             .connect("in_valid", valid)
             .connect("in_ready", ready)
             .connect("in_data", data)
             .connect("in_end", over);
         self.top.module.instantiate(text.connect(gearbox, "out"));
         let writer = (self.dma_channel("olympus_write_channel", &self.control.clear))
-            .parameter("SLACK", self.mover.store_slack())
+            .parameter("SLACK", self.mover.store_slack(self.top.context.size()))
             .connect("finished", &written);
         self.top.module.instantiate(channel.connect(words.connect(writer, "in")));
 

@@ -6,6 +6,7 @@ use olympus_ip_library::figures::dma::{bursts, run_length};
 use olympus_ip_library::figures::stream::fifo;
 
 use crate::flow::Mover;
+use crate::size::Size;
 
 /// After this many cycles without a change, nothing is left in a register stage.
 const SETTLED: u64 = 8;
@@ -29,7 +30,7 @@ pub struct Channel {
 }
 
 impl Channel {
-    pub fn new(mover: &Mover<'_>, jobs: u64, address: u64) -> Self {
+    pub fn new(mover: &Mover<'_>, size: Size, jobs: u64, address: u64) -> Self {
         let (word_bytes, job_bytes) = (mover.master.data_bytes(), mover.transfer.job_bytes);
         let (reads, words) =
             (mover.flow.motion.reads_host(), (job_bytes * jobs).count_of(word_bytes));
@@ -40,7 +41,7 @@ impl Channel {
             reads,
             fifo_beats: mover.transfer.fifo_beats.into(),
             high_water: u64::from(mover.transfer.fifo_beats)
-                .saturating_sub(mover.store_slack().into()),
+                .saturating_sub(mover.store_slack(size).into()),
             burst_beats: mover.master.burst_beats.into(),
             next_word: address / word_bytes.get(),
             unrequested: words,

@@ -5,6 +5,7 @@ use olympus_ir::Bytes;
 
 use super::channel::Channel;
 use crate::flow::Mover;
+use crate::size::Size;
 
 pub struct Gearbox {
     word_bytes: u64,
@@ -14,6 +15,8 @@ pub struct Gearbox {
     pieces_in_row: u64,
     /// Whether there is a shifter, with a register behind it.
     shifts: bool,
+    /// From a row's handshake to its first piece at the splicer.
+    to_splicer: u64,
     /// Of the current unit.
     bytes_done: u64,
     /// Of the current bus word: still unused, or already filled.
@@ -24,7 +27,7 @@ pub struct Gearbox {
 }
 
 impl Gearbox {
-    pub fn new(mover: &Mover<'_>) -> Self {
+    pub fn new(mover: &Mover<'_>, size: Size) -> Self {
         let word_bytes = u64::from(mover.master.data_bytes());
         let (Bytes(piece_bytes), Bytes(unit_bytes)) = mover.cut();
         Self {
@@ -33,6 +36,7 @@ impl Gearbox {
             unit_bytes,
             pieces_in_row: mover.pieces().into(),
             shifts: !(piece_bytes | unit_bytes).is_multiple_of(word_bytes),
+            to_splicer: (pack::TO_SPLICER + mover.lateness(size)).get(),
             bytes_done: 0,
             residue: 0,
             holds_piece: false,
@@ -87,7 +91,7 @@ impl Gearbox {
     ) -> bool {
         if has_ended && std::mem::take(&mut self.residue) > 0 {
             channel.push_word(
-                now.max(self.next_row_from + pack::TO_SPLICER.get()) + pack::FLUSH.get(),
+                now.max(self.next_row_from + self.to_splicer) + pack::FLUSH.get(),
             );
         }
         let moves =
@@ -96,7 +100,7 @@ impl Gearbox {
             self.residue += self.pass_piece();
             if self.residue >= self.word_bytes {
                 self.residue -= self.word_bytes;
-                channel.push_word(now + pack::TO_SPLICER.get() + piece + u64::from(self.shifts));
+                channel.push_word(now + self.to_splicer + piece + u64::from(self.shifts));
             }
             self.next_row_from = now + self.pieces_in_row;
         }

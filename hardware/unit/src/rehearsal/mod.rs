@@ -11,6 +11,7 @@ mod port;
 
 use self::calls::Calls;
 use crate::holder::Holder;
+use crate::size::Size;
 use olympus_ip_library::figures::unit::scheduler;
 use olympus_ir::plan::SizedKernel;
 use olympus_ir::plan::UnitDesign;
@@ -55,12 +56,13 @@ impl Rehearsal {
         jobs: u64,
         addresses: &[u64],
     ) -> Self {
+        let size = Size::of(design);
         let walker = |mover: &Mover<'_>| {
             let motion = mover.flow.motion;
             let address = addresses.get(mover.flow.index).copied().unwrap_or(0);
             let jobs = if motion == Motion::Broadcast { 1 } else { jobs };
-            let channel = (motion != Motion::Clear).then(|| Channel::new(mover, jobs, address));
-            let (rows, gearbox) = (mover.rows(), Gearbox::new(mover));
+            let channel = (motion != Motion::Clear).then(|| Channel::new(mover, size, jobs, address));
+            let (rows, gearbox) = (mover.rows(), Gearbox::new(mover, size));
             Walker {
                 motion,
                 holder: mover.flow.holder,

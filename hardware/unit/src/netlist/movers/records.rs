@@ -65,7 +65,7 @@ impl Builder<'_, '_> {
         let (sealed, over) = (self.blocks("sealed"), self.wire("sealed_end", 1));
         self.top.module.leave_unused(text.end_strobes.clone());
         let sealer = (self.block("olympus_record_sealer", "sealer"))
-            .parameter("SLACK", pack::slack(self.mover.pieces()))
+            .parameter("SLACK", pack::slack(self.mover.pieces(), self.lateness()))
             .connect("in_room", &text.room)
             .connect("in_valid", &text.valid)
             .connect("in_data", &text.data)
