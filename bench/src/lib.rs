@@ -11,6 +11,7 @@
 //! assert_eq!((measured.cells.logic_lut, measured.depth.lut_levels), (1, 1));
 //! ```
 
+pub mod clock;
 pub mod memory;
 pub mod peers;
 mod routing;
@@ -19,6 +20,6 @@ mod synthesis;
 mod table;
 pub mod tensor;
 
-pub use routing::{ROUTED_PART, Routed, route};
+pub use routing::{Routed, route};
 pub use synthesis::{Cells, Depth, Measurement, Synthesis};
 pub use table::Table;

@@ -77,9 +77,7 @@ fn vector_add(board: &'static str, on_all_units: bool) -> (f64, f64) {
     if !on_all_units {
         example.scratch.replace("system.yaml", "elementwise: true", "units: 1");
     }
-    // Below 115 MHz, a port of 128 bits is slower than its channel.
-    let clock = if board == "zcu102" { " --clock-mhz=200" } else { "" };
-    let (plan, nanoseconds) = example.simulate(&format!("--units=all --set=add.n={WORDS}{clock}"));
+    let (plan, nanoseconds) = example.simulate(&format!("--units=all --set=add.n={WORDS}"));
     let (memory, channels) = (example.memory(), plan["masters"]["used"].as_f64().unwrap());
     let limit =
         if on_all_units { memory.total_gb_per_s } else { channels * memory.channel_gb_per_s };
@@ -94,8 +92,10 @@ fn random_reads(board: &'static str) -> (f64, f64) {
     let sizes = format!(
         "--set=multiply.rows=1 --set=multiply.columns={WORDS} --set=multiply.nonzeros={RANDOM_READS}"
     );
+    // At a low clock the bridge has the fewest cycles for each read.
+    let clock = if board == "zcu102" { " --clock-mhz=100" } else { "" };
     let (plan, nanoseconds) =
-        example.simulate(&format!("--input=multiply.indptr=dec:indptr.txt {sizes}"));
+        example.simulate(&format!("--input=multiply.indptr=dec:indptr.txt {sizes}{clock}"));
     let (memory, cycle) = (example.memory(), 1000.0 / plan["clock_mhz"].as_f64().unwrap());
     let limit = memory.channel_gb_per_s / LINE_BYTES.max(memory.efficient_burst_bytes.real());
     (cycle * f64::from(RANDOM_READS) / nanoseconds, cycle * limit)

@@ -70,7 +70,7 @@ impl Example {
         );
         let model = if self.key == CARD { "--input detect.model=model.bin" } else { "" };
         let line = format!(
-            "sim system.yaml --board=zcu102 --json --stall {stall} {model} --set detect.{scalar}={setting} --input detect.{input}=in.bin \
+            "sim system.yaml --board=zcu102 --clock-mhz=100 --json --stall {stall} {model} --set detect.{scalar}={setting} --input detect.{input}=in.bin \
              --output detect.{output}=out.bin --output detect.{output}_count=counts.bin"
         );
         let report = scratch.olympus(&line.split_whitespace().collect::<Vec<_>>()).json();

@@ -62,6 +62,7 @@ pub fn speed() -> Report {
 
 /// Against a baseline with every array private, in block RAM alone, and as many sets as cores.
 pub fn gain() -> Report {
+    const BOARD: [&str; 2] = ["--board=zcu102", "--clock-mhz=100"];
     let headings =
         ["Core on ZCU102", "Baseline cores", "Jobs/s", "Planned cores", "Jobs/s", "Gain", "Limit"];
     let mut report = Report { table: Table::new(&headings), failures: Vec::new() };
@@ -78,7 +79,7 @@ pub fn gain() -> Report {
             let stated = system.lines().find(|line| line.trim().starts_with(key)).expect("the key");
             scratch.replace("system.yaml", stated, &format!("    {key} {value}"));
         }
-        let plan = build(&scratch, &["--board=zcu102"]).0;
+        let plan = build(&scratch, &BOARD).0;
         let limit = plan["kernels"][0]["limited_by"].as_str().expect("a word");
         let planned = figures(&plan);
         let system = scratch.read("system.yaml");
@@ -87,7 +88,8 @@ pub fn gain() -> Report {
             let pins = format!("    cores: {cores}\n    buffer_sets: {cores}\n    arrays:");
             let pinned = system.replacen("    arrays:", &pins, 1);
             scratch.write("system.yaml", format!("rams: [bram]\n{pinned}"));
-            let command = ["build", "system.yaml", "--board=zcu102", "--sharing=off", "--json"];
+            let command =
+                [&["build", "system.yaml", "--sharing=off", "--json"][..], &BOARD].concat();
             let plan = scratch.olympus(&command).json();
             plan.get("kernels").is_some().then(|| figures(&plan))
         });

@@ -5,7 +5,7 @@ shell: zynq
 part: xczu7ev-ffvc1156-2-e
 platform: zcu104
 technology: xcup
-clock_mhz: 100
+clock_mhz: 200
 slrs:
   - {lut: 230400, ff: 460800, dsp: 1728, bram18: 624, uram: 96}
 max_masters: 16
@@ -24,7 +24,10 @@ memories:
     read_latency_ns: 400
     write_latency_ns: 400
 sources:
-  - figures: [part, platform, clock_mhz]
+  - figures: [clock_mhz]
+    from: It fills the HP ports' share of the DDR4, and is below the estimated limit of every example
+    unverified: true
+  - figures: [part, platform]
     from: Xilinx/XilinxBoardStore@20bbb12, boards/Xilinx/zcu104/1.1
   - figures: [slrs]
     from: The whole device; Xilinx/finn@39f0c9a, src/finn/util/platforms.py has 610 bram18 and 92 uram

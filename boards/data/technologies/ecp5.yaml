@@ -36,4 +36,4 @@ delays:
   ends: 0.8
   doubling: 0.47
   spread: 0.19
-  control: 6.1
+  control: 5.6

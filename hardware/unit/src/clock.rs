@@ -144,7 +144,9 @@ impl Paths<'_> {
         // A storer's register serves a group of sets, and a core visits those within its reach.
         let area = self.areas.iter().map(|&(holder, area)| match path.route {
             _ if area == 0 => 0,
-            Route::Store => area * u64::from(size.count(holder).div_ceil(size.store_groups(holder))),
+            Route::Store => {
+                area * u64::from(size.count(holder).div_ceil(size.store_groups(holder)))
+            }
             Route::Read | Route::Request => area * u64::from(size.reach(holder)),
         });
         // Sets lie beside their cores, so large cores keep them apart.

@@ -63,7 +63,8 @@ pub fn predicted_cycles(
         return timing::run_cycles(Workload::of(kernel), design, &movers, speed, jobs);
     };
     let master = &design.masters[0];
-    let record = u64::from(run_control::STATUS_RECORD.count_of(master.data_bits));
+    let beats = f64::from(run_control::STATUS_RECORD.count_of(master.data_bits));
+    let record = (beats * speed.cycles_per_beat(master).max(1.0)) as u64;
     let registers =
         run_control::OVERHEAD + run_control::PIPELINED_OVERHEAD * u64::from(master.pipelined);
     Cycles(written + 2 * speed.write_latency as u64 + record) + registers

@@ -84,7 +84,8 @@ pub mod row_select {
     pub fn cost(sets: u32, groups: u32, row: Bits) -> Resources {
         let (row, each) = (u64::from(row), select::luts(sets.div_ceil(groups)));
         let stage = Resources::logic(row * select::luts(groups), (row + 1) * u64::from(groups));
-        Resources::logic(row * each * u64::from(groups), sets.into()) + stage * u64::from(groups > 1)
+        Resources::logic(row * each * u64::from(groups), sets.into())
+            + stage * u64::from(groups > 1)
     }
 }
 

@@ -30,7 +30,8 @@ pub mod fill_guard {
             let reads = select::luts(height.div_ceil(4 * BITS_IN_A_LUT) as u32) * writers * writers;
             Resources::logic(memory_luts(height, writers) + 2 * reads, 0)
         };
-        memory + Resources::logic(10 + (1 + writers) * bits, 12 + (1 + writers) * bits + 3 * writers)
+        memory
+            + Resources::logic(10 + (1 + writers) * bits, 12 + (1 + writers) * bits + 3 * writers)
     }
 }
 

@@ -326,7 +326,8 @@ fn every_shipped_board_takes_the_same_file() {
     let project = Project::new("0.1.0");
     for (boards, clock_mhz, top) in [
         ("u50 u200 u280 u55c", 300.0, "demo_blend"),
-        ("zcu102 zcu104 pynq-z1", 100.0, "demo_zynq"),
+        ("zcu102 zcu104", 200.0, "demo_zynq"),
+        ("pynq-z1", 100.0, "demo_zynq"),
         ("ad9v3 oc-accel ad9h3 ad9h7", 201.42, "action_wrapper"),
     ] {
         for board in boards.split(' ') {

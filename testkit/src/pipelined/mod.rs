@@ -56,6 +56,7 @@ pub struct Pipelined {
 #[derive(Clone, Copy, Debug)]
 pub struct Bus {
     pub board: &'static str,
+    clock_mhz: &'static str,
     /// Reads and writes together.
     channel_bytes: f64,
     /// In each direction.
@@ -63,8 +64,9 @@ pub struct Bus {
 }
 
 /// Their files give 13.2 GB/s at 300 MHz, and 1.83 GB/s at 100 MHz.
-pub const U50: Bus = Bus { board: "u50", channel_bytes: 44.0, port_bytes: 64.0 };
-pub const ZCU102: Bus = Bus { board: "zcu102", channel_bytes: 18.3, port_bytes: 16.0 };
+pub const U50: Bus = Bus { board: "u50", clock_mhz: "300", channel_bytes: 44.0, port_bytes: 64.0 };
+pub const ZCU102: Bus =
+    Bus { board: "zcu102", clock_mhz: "100", channel_bytes: 18.3, port_bytes: 16.0 };
 
 /// A long run of one unit.
 #[derive(Clone, Debug)]
@@ -145,9 +147,10 @@ impl Pipelined {
 
     /// Simulates as many jobs as should take `cycles` cycles.
     pub fn speed(&self, scratch: &Scratch, bus: Bus, cycles: f64) -> Speed {
-        let Bus { board, channel_bytes, port_bytes } = bus;
+        let Bus { board, clock_mhz, channel_bytes, port_bytes } = bus;
         self.write(scratch);
-        let options = ["system.yaml", "--board", board, "-o", "out", "--json"];
+        let options =
+            ["system.yaml", "--board", board, "--clock-mhz", clock_mhz, "-o", "out", "--json"];
         let plan = scratch.olympus(&[&["build"], &options[..]].concat()).succeeds().json();
         let (kernel, figure) =
             (&plan["kernels"][0], |value: &Value| value.as_f64().expect("a number"));

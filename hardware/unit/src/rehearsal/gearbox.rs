@@ -90,9 +90,7 @@ impl Gearbox {
         has_ended: bool,
     ) -> bool {
         if has_ended && std::mem::take(&mut self.residue) > 0 {
-            channel.push_word(
-                now.max(self.next_row_from + self.to_splicer) + pack::FLUSH.get(),
-            );
+            channel.push_word(now.max(self.next_row_from + self.to_splicer) + pack::FLUSH.get());
         }
         let moves =
             has_set && now >= self.next_row_from && channel.has_room(channel.words_after(now));

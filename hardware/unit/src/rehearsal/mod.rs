@@ -61,7 +61,8 @@ impl Rehearsal {
             let motion = mover.flow.motion;
             let address = addresses.get(mover.flow.index).copied().unwrap_or(0);
             let jobs = if motion == Motion::Broadcast { 1 } else { jobs };
-            let channel = (motion != Motion::Clear).then(|| Channel::new(mover, size, jobs, address));
+            let channel =
+                (motion != Motion::Clear).then(|| Channel::new(mover, size, jobs, address));
             let (rows, gearbox) = (mover.rows(), Gearbox::new(mover, size));
             Walker {
                 motion,

@@ -16,8 +16,10 @@ pub enum Core {
 }
 
 impl Core {
+    pub const TRIVIAL: Self = Self::Chain { width: 32, height: 512, temporaries: 0 };
+
     /// Writes `system.yaml`, whose last entry is the kernel, and the core's sources.
-    pub fn write(self, scratch: &Scratch) {
+    pub(super) fn write(self, scratch: &Scratch) {
         match self {
             Self::Scale => {
                 scratch.copy_from(&repository("examples/scale"), "");
