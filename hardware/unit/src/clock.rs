@@ -5,6 +5,7 @@
 //! slowest. The others lead from a RAM to a storer, from a core to a RAM, and through the control.
 
 use olympus_boards::Delays;
+use olympus_ir::Resources;
 use olympus_ir::board::Board;
 use olympus_ir::memory::{BankPlan, RamKind};
 use olympus_ir::plan::{ClockLimit, SizedKernel, UnitDesign};
@@ -53,6 +54,7 @@ pub struct Paths<'a> {
     slowest: Vec<Path<'a>>,
     /// Of one copy of each holder, in BRAM18.
     areas: [(Holder, u64); 3],
+    per_set: Resources,
     core_luts: u64,
     /// Overlapping calls keep their read data beside the core.
     holds_at_core: bool,
@@ -88,7 +90,14 @@ impl Model {
         }
         let area = |plan: &BankPlan| plan.resources.bram18 + URAM_AREA * plan.resources.uram;
         let areas = plans.map(|(holder, plan)| (holder, plan.map_or(0, area)));
-        Paths { model: self, slowest, areas, core_luts, holds_at_core: inputs.is_some() }
+        Paths {
+            model: self,
+            slowest,
+            areas,
+            per_set: set.resources,
+            core_luts,
+            holds_at_core: inputs.is_some(),
+        }
     }
 
     fn choice_ns(&self, ways: u32) -> f64 {
@@ -145,34 +154,38 @@ impl Paths<'_> {
         let area = self.areas.iter().map(|&(holder, area)| match path.route {
             _ if area == 0 => 0,
             Route::Store => {
-                area * u64::from(size.count(holder).div_ceil(size.store_groups(holder)))
+                area * u64::from(size.count(holder).div_ceil(self.store_groups(size, holder)))
             }
             Route::Read | Route::Request => area * u64::from(size.reach(holder)),
         });
         // Sets lie beside their cores, so large cores keep them apart.
         let cores_between = match path.route {
-            Route::Store => size.cores.div_ceil(size.store_groups(path.holder)) - 1,
+            Route::Store => size.cores.div_ceil(self.store_groups(size, path.holder)) - 1,
             Route::Read | Route::Request => 0,
         };
         let area =
             area.sum::<u64>().max(u64::from(cores_between) * self.core_luts / LUTS_BY_A_BLOCK);
         self.model.inner_ns(path)
-            + self.model.choice_ns(path.crossbar_ways(size) * beside_core)
+            + self.model.choice_ns(self.crossbar_ways(path, size) * beside_core)
             + self.model.delays.spread * (area as f64).sqrt()
+    }
+
+    fn store_groups(&self, size: Size, holder: Holder) -> u32 {
+        size.store_groups(holder, &self.per_set)
+    }
+
+    fn crossbar_ways(&self, path: &Path, size: Size) -> u32 {
+        let (count, reach) = (size.count(path.holder), size.reach(path.holder));
+        match path.route {
+            Route::Read => reach,
+            Route::Store => count.div_ceil(self.store_groups(size, path.holder)),
+            Route::Request => size.cores * reach / count,
+        }
     }
 }
 
 impl Path<'_> {
-    fn crossbar_ways(&self, size: Size) -> u32 {
-        let (count, reach) = (size.count(self.holder), size.reach(self.holder));
-        match self.route {
-            Route::Read => reach,
-            Route::Store => count.div_ceil(size.store_groups(self.holder)),
-            Route::Request => size.cores * reach / count,
-        }
-    }
-
-    fn description(&self, kernel: &str, size: Size) -> String {
+    fn description(&self, kernel: &str, crossbar_ways: u32) -> String {
         let (array, kind) = (self.array, self.kind.key());
         let (ends, outer) = match self.route {
             Route::Read => {
@@ -184,7 +197,7 @@ impl Path<'_> {
             Route::Request => (format!("the core of `{kernel}` to `{array}` in {kind}"), "cores"),
         };
         let inner = if self.route == Route::Request { "ports" } else { "sources" };
-        let choices = [(self.ways, inner), (self.crossbar_ways(size), outer)];
+        let choices = [(self.ways, inner), (crossbar_ways, outer)];
         let choices = choices.iter().filter(|(ways, _)| *ways > 1);
         let choices: Vec<_> = choices.map(|(ways, what)| format!("{ways} {what}")).collect();
         match choices.is_empty() {
@@ -207,7 +220,7 @@ pub fn slowest_path(
         let core = watched_core(spec, &memories.per_core);
         let paths = model.paths(&memories.per_set, &memories.per_core, inputs, core.lut);
         let path = match paths.slowest(size) {
-            Some((path, _)) => path.description(&spec.name, size),
+            Some((path, _)) => path.description(&spec.name, paths.crossbar_ways(path, size)),
             None => format!("the control logic of `{}`", kernel.name),
         };
         ClockLimit { mhz: paths.mhz(size), path }

@@ -164,8 +164,9 @@ fn sets(movers: &[Mover<'_>], memories: &MemoryPair, holder: Holder, size: Size)
             link.job_scalars,
         )
         + adapters.per_set;
+    let groups = size.store_groups(holder, &memories.per_set.resources);
     let walkers = movers.iter().filter(|m| m.flow.holder == holder).map(|mover| {
-        let select = row_select::cost(sets, size.store_groups(holder), Bits(mover.row_bits()));
+        let select = row_select::cost(sets, groups, Bits(mover.row_bits()));
         walker::cost(sets) + select * u64::from(mover.flow.motion == Motion::Store)
     });
     per_core * cores.into() + per_set * sets.into() + walkers.sum()

@@ -4,7 +4,7 @@ use crate::holder::Holder;
 use crate::size::Size;
 use olympus_ip_library::figures::dma::{pack, row_select};
 use olympus_ip_library::figures::stream::fifo;
-use olympus_ir::plan::{Master, Transfer};
+use olympus_ir::plan::{Master, Transfer, UnitDesign};
 use olympus_ir::system::{BLOCK_BYTES, HostBuffer, Interface, Protection, Role};
 use olympus_ir::{Bits, Bytes, Cycles, Words};
 
@@ -186,13 +186,17 @@ impl Mover<'_> {
     }
 
     /// Words that `olympus_pack` may still send after the write channel has asked it to stop.
-    pub fn store_slack(&self, size: Size) -> Words {
+    pub fn store_slack(&self, design: &UnitDesign) -> Words {
         let widest = if self.flow.is_protected() { BLOCK_BITS } else { self.transfer.slot_bits };
-        pack::slack(widest.count_of(self.master.data_bits), self.lateness(size))
+        pack::slack(widest.count_of(self.master.data_bits), self.lateness(design))
+    }
+
+    pub fn store_groups(&self, design: &UnitDesign) -> u32 {
+        Size::of(design).store_groups(self.flow.holder, &design.memories.per_set.resources)
     }
 
     /// What the way from the buffer sets adds to the latency of their RAM.
-    pub fn lateness(&self, size: Size) -> Cycles {
-        row_select::latency(size.store_groups(self.flow.holder))
+    pub fn lateness(&self, design: &UnitDesign) -> Cycles {
+        row_select::latency(self.store_groups(design))
     }
 }

@@ -70,7 +70,7 @@ pub fn predicted_cycles(
     Cycles(written + 2 * speed.write_latency as u64 + record) + registers
 }
 
-/// Whether two designs of one kernel differ only in their RAM, which has no bearing on speed.
+/// Whether two designs of one kernel differ only in their RAM, which has no bearing on their pace.
 pub fn moves_alike(a: &UnitDesign, b: &UnitDesign) -> bool {
     (Size::of(a), a.memory, &a.masters, &a.transfers)
         == (Size::of(b), b.memory, &b.masters, &b.transfers)

@@ -1,5 +1,6 @@
 //! How many cores and sets a unit has.
 
+use olympus_ir::Resources;
 use olympus_ir::plan::UnitDesign;
 
 use crate::holder::Holder;
@@ -37,12 +38,13 @@ impl Size {
         crate::reach(self.cores, self.count(holder))
     }
 
-    /// The groups in which a storer gathers the rows of `holder`. Each is what some cores visit, and
-    /// so lies together.
-    pub fn store_groups(self, holder: Holder) -> u32 {
+    /// The groups in which a storer gathers the rows of `holder`, if one of those takes `each`. A group
+    /// is what some cores visit, and so lies together. RAM in LUTs is fast enough without groups.
+    pub fn store_groups(self, holder: Holder, each: &Resources) -> u32 {
         const MOST_IN_A_LUT: u32 = 4;
+        let is_slow = holder == Holder::Set && each.bram18 + each.uram > 0;
         match self.count(holder) {
-            sets if holder != Holder::Set || sets <= MOST_IN_A_LUT => 1,
+            sets if !is_slow || sets <= MOST_IN_A_LUT => 1,
             sets => sets.div_ceil(self.reach(holder).clamp(2, MOST_IN_A_LUT)),
         }
     }

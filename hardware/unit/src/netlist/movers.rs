@@ -155,12 +155,12 @@ impl Builder<'_, '_> {
         let flow = self.mover.flow;
         match self.top.ends.contains_key(&port_name(&flow.buffer.name, Direction::Output)) {
             true => 1,
-            false => self.top.context.size().store_groups(flow.holder),
+            false => self.mover.store_groups(self.top.context.design),
         }
     }
 
     fn lateness(&self) -> Cycles {
-        self.mover.lateness(self.top.context.size())
+        self.mover.lateness(self.top.context.design)
     }
 
     fn declare_walker(&mut self) -> Walker {
@@ -380,7 +380,7 @@ impl Builder<'_, '_> {
             .connect("in_end", over);
         self.top.module.instantiate(text.connect(gearbox, "out"));
         let writer = (self.dma_channel("olympus_write_channel", &self.control.clear))
-            .parameter("SLACK", self.mover.store_slack(self.top.context.size()))
+            .parameter("SLACK", self.mover.store_slack(self.top.context.design))
             .connect("finished", &written);
         self.top.module.instantiate(channel.connect(words.connect(writer, "in")));
 

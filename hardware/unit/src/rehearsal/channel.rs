@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 
 use olympus_ip_library::figures::dma::{bursts, run_length};
 use olympus_ip_library::figures::stream::fifo;
+use olympus_ir::plan::UnitDesign;
 
 use crate::flow::Mover;
-use crate::size::Size;
 
 /// After this many cycles without a change, nothing is left in a register stage.
 const SETTLED: u64 = 8;
@@ -27,10 +27,12 @@ pub struct Channel {
     /// The cycle from which each word can be used.
     arrivals: VecDeque<u64>,
     changed_at: u64,
+    /// A word that is used in this cycle makes room only in the next.
+    popped_at: Option<u64>,
 }
 
 impl Channel {
-    pub fn new(mover: &Mover<'_>, size: Size, jobs: u64, address: u64) -> Self {
+    pub fn new(mover: &Mover<'_>, design: &UnitDesign, jobs: u64, address: u64) -> Self {
         let (word_bytes, job_bytes) = (mover.master.data_bytes(), mover.transfer.job_bytes);
         let (reads, words) =
             (mover.flow.motion.reads_host(), (job_bytes * jobs).count_of(word_bytes));
@@ -41,7 +43,7 @@ impl Channel {
             reads,
             fifo_beats: mover.transfer.fifo_beats.into(),
             high_water: u64::from(mover.transfer.fifo_beats)
-                .saturating_sub(mover.store_slack(size).into()),
+                .saturating_sub(mover.store_slack(design).into()),
             burst_beats: mover.master.burst_beats.into(),
             next_word: address / word_bytes.get(),
             unrequested: words,
@@ -50,6 +52,7 @@ impl Channel {
             held: 0,
             arrivals: VecDeque::new(),
             changed_at: offers_from,
+            popped_at: None,
         }
     }
 
@@ -68,9 +71,10 @@ impl Channel {
     pub fn offers_burst(&self, now: u64) -> bool {
         let beats = self.next_burst();
         let is_whole = || self.arrivals.get(beats as usize - 1).is_some_and(|&cycle| cycle <= now);
+        let held = self.held + u64::from(self.popped_at == Some(now));
         beats > 0
             && now >= self.offers_from
-            && if self.reads { self.held + beats <= self.fifo_beats } else { is_whole() }
+            && if self.reads { held + beats <= self.fifo_beats } else { is_whole() }
     }
 
     /// Gives the beats of the burst on offer.
@@ -102,7 +106,7 @@ impl Channel {
 
     pub fn pop_word(&mut self, now: u64) {
         self.arrivals.pop_front();
-        (self.held, self.changed_at) = (self.held - 1, now);
+        (self.held, self.changed_at, self.popped_at) = (self.held - 1, now, Some(now));
     }
 
     /// Whether the gearbox may go on, when `in_flight` of its words have not reached the FIFO.

@@ -2,10 +2,10 @@
 
 use olympus_ip_library::figures::dma::pack;
 use olympus_ir::Bytes;
+use olympus_ir::plan::UnitDesign;
 
 use super::channel::Channel;
 use crate::flow::Mover;
-use crate::size::Size;
 
 pub struct Gearbox {
     word_bytes: u64,
@@ -27,7 +27,7 @@ pub struct Gearbox {
 }
 
 impl Gearbox {
-    pub fn new(mover: &Mover<'_>, size: Size) -> Self {
+    pub fn new(mover: &Mover<'_>, design: &UnitDesign) -> Self {
         let word_bytes = u64::from(mover.master.data_bytes());
         let (Bytes(piece_bytes), Bytes(unit_bytes)) = mover.cut();
         Self {
@@ -36,7 +36,7 @@ impl Gearbox {
             unit_bytes,
             pieces_in_row: mover.pieces().into(),
             shifts: !(piece_bytes | unit_bytes).is_multiple_of(word_bytes),
-            to_splicer: (pack::TO_SPLICER + mover.lateness(size)).get(),
+            to_splicer: (pack::TO_SPLICER + mover.lateness(design)).get(),
             bytes_done: 0,
             residue: 0,
             holds_piece: false,

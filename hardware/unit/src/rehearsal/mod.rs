@@ -11,7 +11,6 @@ mod port;
 
 use self::calls::Calls;
 use crate::holder::Holder;
-use crate::size::Size;
 use olympus_ip_library::figures::unit::scheduler;
 use olympus_ir::plan::SizedKernel;
 use olympus_ir::plan::UnitDesign;
@@ -56,14 +55,13 @@ impl Rehearsal {
         jobs: u64,
         addresses: &[u64],
     ) -> Self {
-        let size = Size::of(design);
         let walker = |mover: &Mover<'_>| {
             let motion = mover.flow.motion;
             let address = addresses.get(mover.flow.index).copied().unwrap_or(0);
             let jobs = if motion == Motion::Broadcast { 1 } else { jobs };
             let channel =
-                (motion != Motion::Clear).then(|| Channel::new(mover, size, jobs, address));
-            let (rows, gearbox) = (mover.rows(), Gearbox::new(mover, size));
+                (motion != Motion::Clear).then(|| Channel::new(mover, design, jobs, address));
+            let (rows, gearbox) = (mover.rows(), Gearbox::new(mover, design));
             Walker {
                 motion,
                 holder: mover.flow.holder,
