@@ -1,15 +1,15 @@
 // Generated from system.yaml:4. Edit there, then run `olympus build`.
 //
-// One unit of kernel `scale`: 6 x scale on 8 buffer set(s).
-// Job j runs on core j mod 6 with set j mod 8; a job is predicted every 12.0 cycles.
+// One unit of kernel `scale`: 4 x scale on 8 buffer set(s).
+// Job j runs on core j mod 4 with set j mod 8; a job is predicted every 16.8 cycles.
 //
 //   read port -> FIFO -> unpack -> buffer sets -> pack -> FIFO -> write port
 //                                       |
 //   registers -> scheduler ---------> cores
 //
 //   buffer  motion  shape  lanes  FIFO  master
-//   x       load    64x32  8      64    m_axi_gmem0
-//   y       store   64x32  8      32    m_axi_gmem0
+//   x       load    64x32  4      128   m_axi_gmem0
+//   y       store   64x32  4      32    m_axi_gmem0
 
 `timescale 1ns / 1ps
 `default_nettype none
@@ -55,8 +55,8 @@ module scale_scale (
   output wire   [3:0] m_axi_gmem0_AWREGION,
   output wire         m_axi_gmem0_WVALID,
   input  wire         m_axi_gmem0_WREADY,
-  output wire [255:0] m_axi_gmem0_WDATA,
-  output wire  [31:0] m_axi_gmem0_WSTRB,
+  output wire [127:0] m_axi_gmem0_WDATA,
+  output wire  [15:0] m_axi_gmem0_WSTRB,
   output wire         m_axi_gmem0_WLAST,
   input  wire         m_axi_gmem0_BVALID,
   output wire         m_axi_gmem0_BREADY,
@@ -77,7 +77,7 @@ module scale_scale (
   input  wire         m_axi_gmem0_RVALID,
   output wire         m_axi_gmem0_RREADY,
   input  wire         m_axi_gmem0_RID,
-  input  wire [255:0] m_axi_gmem0_RDATA,
+  input  wire [127:0] m_axi_gmem0_RDATA,
   input  wire   [1:0] m_axi_gmem0_RRESP,
   input  wire         m_axi_gmem0_RLAST
 );
@@ -158,14 +158,14 @@ module scale_scale (
     .most_prefetch  (most_prefetch)
   );
 
-  wire [255:0] gmem0_read_data;
+  wire [127:0] gmem0_read_data;
 
   // ---- Load x ----------------------------------------------------------------------------------
 
   wire         x_load_has_set;
   wire         x_load_finished;
   wire   [7:0] x_load_enable;
-  wire   [2:0] x_load_row;
+  wire   [3:0] x_load_row;
   wire         x_load_burst_valid;
   wire         x_load_burst_taken;
   wire  [63:0] x_load_burst_addr;
@@ -174,14 +174,14 @@ module scale_scale (
   wire         x_load_busy;
   wire         x_load_word_valid;
   wire         x_load_word_ready;
-  wire [255:0] x_load_word;
+  wire [127:0] x_load_word;
   wire         x_load_valid;
-  wire [255:0] x_load_data;
+  wire [127:0] x_load_data;
 
   olympus_read_channel #(
-    .BUS_BITS    (256),
+    .BUS_BITS    (128),
     .BURST_BEATS (16),
-    .FIFO_BEATS  (64),
+    .FIFO_BEATS  (128),
     .FIFO_BLOCK  (0),
     .JOB_BYTES   (256),
     .JOBS_BITS   (32)
@@ -206,10 +206,10 @@ module scale_scale (
   );
 
   olympus_unpack #(
-    .BUS_BITS  (256),
+    .BUS_BITS  (128),
     .WIDTH     (32),
     .SLOT_BITS (32),
-    .LANES     (8),
+    .LANES     (4),
     .HEIGHT    (64)
   ) u_x_load_gearbox (
     .clk       (ap_clk),
@@ -225,7 +225,7 @@ module scale_scale (
   olympus_walker #(
     .SETS  (8),
     .OWNED (8),
-    .ROWS  (8)
+    .ROWS  (16)
   ) u_x_load_walker (
     .clk      (ap_clk),
     .rst      (clear),
@@ -242,15 +242,15 @@ module scale_scale (
   wire          y_store_has_set;
   wire          y_store_finished;
   wire    [7:0] y_store_enable;
-  wire    [2:0] y_store_row;
-  wire [2047:0] y_store_set_data;
-  wire  [255:0] y_store_data;
+  wire    [3:0] y_store_row;
+  wire [1023:0] y_store_set_data;
+  wire  [127:0] y_store_data;
   wire          y_store_ready;
 
   olympus_walker #(
     .SETS  (8),
     .OWNED (0),
-    .ROWS  (8)
+    .ROWS  (16)
   ) u_y_store_walker (
     .clk      (ap_clk),
     .rst      (clear),
@@ -264,8 +264,8 @@ module scale_scale (
 
   olympus_row_select #(
     .SETS   (8),
-    .GROUPS (2),
-    .WIDTH  (256)
+    .GROUPS (1),
+    .WIDTH  (128)
   ) u_y_store_select (
     .clk    (ap_clk),
     .enable (y_store_enable),
@@ -275,9 +275,9 @@ module scale_scale (
 
   wire         y_store_room;
   wire         y_store_word_valid;
-  wire [255:0] y_store_word;
+  wire [127:0] y_store_word;
   wire         y_store_end;
-  wire  [31:0] y_store_end_strobes;
+  wire  [15:0] y_store_end_strobes;
   wire         y_store_written;
   wire         y_store_burst_valid;
   wire         y_store_burst_taken;
@@ -285,17 +285,17 @@ module scale_scale (
   wire   [7:0] y_store_burst_len;
   wire         y_store_beat_valid;
   wire         y_store_beat_ready;
-  wire [255:0] y_store_beat_data;
-  wire  [31:0] y_store_beat_strobes;
+  wire [127:0] y_store_beat_data;
+  wire  [15:0] y_store_beat_strobes;
 
   olympus_pack #(
-    .BUS_BITS  (256),
+    .BUS_BITS  (128),
     .WIDTH     (32),
     .SLOT_BITS (32),
-    .LANES     (8),
+    .LANES     (4),
     .HEIGHT    (64),
     .SIGNED    (0),
-    .LATE      (1)
+    .LATE      (0)
   ) u_y_store_gearbox (
     .clk             (ap_clk),
     .rst             (clear),
@@ -311,11 +311,11 @@ module scale_scale (
   );
 
   olympus_write_channel #(
-    .BUS_BITS    (256),
+    .BUS_BITS    (128),
     .BURST_BEATS (16),
     .FIFO_BEATS  (32),
     .FIFO_BLOCK  (0),
-    .SLACK       (7)
+    .SLACK       (6)
   ) u_y_store_channel (
     .clk            (ap_clk),
     .rst            (clear),
@@ -340,15 +340,15 @@ module scale_scale (
 
   // ---- Scheduler -------------------------------------------------------------------------------
 
-  wire  [5:0] core_start;
-  wire  [5:0] core_ready;
-  wire  [5:0] core_done;
-  wire [23:0] core_uses;
+  wire [3:0] core_start;
+  wire [3:0] core_ready;
+  wire [3:0] core_done;
+  wire [7:0] core_uses;
 
   olympus_scheduler #(
-    .CORES   (6),
+    .CORES   (4),
     .SETS    (8),
-    .REACH   (4),
+    .REACH   (2),
     .LOADERS (1),
     .STORERS (1)
   ) u_scheduler (
@@ -371,17 +371,17 @@ module scale_scale (
 
   // ---- Crossbar --------------------------------------------------------------------------------
 
-  wire  [11:0] core_enables;
-  wire [263:0] core_requests;
-  wire [191:0] core_responses;
+  wire   [7:0] core_enables;
+  wire [175:0] core_requests;
+  wire [127:0] core_responses;
   wire  [15:0] set_enables;
   wire [351:0] set_requests;
   wire [255:0] set_responses;
 
   olympus_crossbar #(
-    .CORES         (6),
+    .CORES         (4),
     .SETS          (8),
-    .REACH         (4),
+    .REACH         (2),
     .ENABLE_BITS   (2),
     .REQUEST_BITS  (44),
     .RESPONSE_BITS (32)
@@ -406,7 +406,7 @@ module scale_scale (
     .start      (core_start[0]),
     .ready      (core_ready[0]),
     .done       (core_done[0]),
-    .busy       (|core_uses[3:0]),
+    .busy       (|core_uses[1:0]),
     .gain_value (gain_value),
     .breaches   (core0_breaches),
     .enables    (core_enables[1:0]),
@@ -423,7 +423,7 @@ module scale_scale (
     .start      (core_start[1]),
     .ready      (core_ready[1]),
     .done       (core_done[1]),
-    .busy       (|core_uses[7:4]),
+    .busy       (|core_uses[3:2]),
     .gain_value (gain_value),
     .breaches   (core1_breaches),
     .enables    (core_enables[3:2]),
@@ -440,7 +440,7 @@ module scale_scale (
     .start      (core_start[2]),
     .ready      (core_ready[2]),
     .done       (core_done[2]),
-    .busy       (|core_uses[11:8]),
+    .busy       (|core_uses[5:4]),
     .gain_value (gain_value),
     .breaches   (core2_breaches),
     .enables    (core_enables[5:4]),
@@ -457,46 +457,12 @@ module scale_scale (
     .start      (core_start[3]),
     .ready      (core_ready[3]),
     .done       (core_done[3]),
-    .busy       (|core_uses[15:12]),
+    .busy       (|core_uses[7:6]),
     .gain_value (gain_value),
     .breaches   (core3_breaches),
     .enables    (core_enables[7:6]),
     .request    (core_requests[175:132]),
     .response   (core_responses[127:96])
-  );
-
-  wire core4_breaches;
-
-  scale_scale_core u_core4 (
-    .clk        (ap_clk),
-    .rst        (core_rst),
-    .clear      (clear),
-    .start      (core_start[4]),
-    .ready      (core_ready[4]),
-    .done       (core_done[4]),
-    .busy       (|core_uses[19:16]),
-    .gain_value (gain_value),
-    .breaches   (core4_breaches),
-    .enables    (core_enables[9:8]),
-    .request    (core_requests[219:176]),
-    .response   (core_responses[159:128])
-  );
-
-  wire core5_breaches;
-
-  scale_scale_core u_core5 (
-    .clk        (ap_clk),
-    .rst        (core_rst),
-    .clear      (clear),
-    .start      (core_start[5]),
-    .ready      (core_ready[5]),
-    .done       (core_done[5]),
-    .busy       (|core_uses[23:20]),
-    .gain_value (gain_value),
-    .breaches   (core5_breaches),
-    .enables    (core_enables[11:10]),
-    .request    (core_requests[263:220]),
-    .response   (core_responses[191:160])
   );
 
   // ---- Buffer sets -----------------------------------------------------------------------------
@@ -512,7 +478,7 @@ module scale_scale (
     .x_load_wdata  (x_load_data),
     .y_store_en    (y_store_enable[0]),
     .y_store_addr  (y_store_row),
-    .y_store_rdata (y_store_set_data[255:0])
+    .y_store_rdata (y_store_set_data[127:0])
   );
 
   scale_scale_set u_set1 (
@@ -526,7 +492,7 @@ module scale_scale (
     .x_load_wdata  (x_load_data),
     .y_store_en    (y_store_enable[1]),
     .y_store_addr  (y_store_row),
-    .y_store_rdata (y_store_set_data[511:256])
+    .y_store_rdata (y_store_set_data[255:128])
   );
 
   scale_scale_set u_set2 (
@@ -540,7 +506,7 @@ module scale_scale (
     .x_load_wdata  (x_load_data),
     .y_store_en    (y_store_enable[2]),
     .y_store_addr  (y_store_row),
-    .y_store_rdata (y_store_set_data[767:512])
+    .y_store_rdata (y_store_set_data[383:256])
   );
 
   scale_scale_set u_set3 (
@@ -554,7 +520,7 @@ module scale_scale (
     .x_load_wdata  (x_load_data),
     .y_store_en    (y_store_enable[3]),
     .y_store_addr  (y_store_row),
-    .y_store_rdata (y_store_set_data[1023:768])
+    .y_store_rdata (y_store_set_data[511:384])
   );
 
   scale_scale_set u_set4 (
@@ -568,7 +534,7 @@ module scale_scale (
     .x_load_wdata  (x_load_data),
     .y_store_en    (y_store_enable[4]),
     .y_store_addr  (y_store_row),
-    .y_store_rdata (y_store_set_data[1279:1024])
+    .y_store_rdata (y_store_set_data[639:512])
   );
 
   scale_scale_set u_set5 (
@@ -582,7 +548,7 @@ module scale_scale (
     .x_load_wdata  (x_load_data),
     .y_store_en    (y_store_enable[5]),
     .y_store_addr  (y_store_row),
-    .y_store_rdata (y_store_set_data[1535:1280])
+    .y_store_rdata (y_store_set_data[767:640])
   );
 
   scale_scale_set u_set6 (
@@ -596,7 +562,7 @@ module scale_scale (
     .x_load_wdata  (x_load_data),
     .y_store_en    (y_store_enable[6]),
     .y_store_addr  (y_store_row),
-    .y_store_rdata (y_store_set_data[1791:1536])
+    .y_store_rdata (y_store_set_data[895:768])
   );
 
   scale_scale_set u_set7 (
@@ -610,7 +576,7 @@ module scale_scale (
     .x_load_wdata  (x_load_data),
     .y_store_en    (y_store_enable[7]),
     .y_store_addr  (y_store_row),
-    .y_store_rdata (y_store_set_data[2047:1792])
+    .y_store_rdata (y_store_set_data[1023:896])
   );
 
   // ---- Store the status record -----------------------------------------------------------------
@@ -621,12 +587,12 @@ module scale_scale (
   wire   [7:0] status_burst_len;
   wire         status_beat_valid;
   wire         status_beat_ready;
-  wire [255:0] status_beat_data;
-  wire  [31:0] status_beat_strobes;
+  wire [127:0] status_beat_data;
+  wire  [15:0] status_beat_strobes;
   wire         status_sent;
 
   olympus_status_writer #(
-    .BUS_BITS (256)
+    .BUS_BITS (128)
   ) u_status (
     .clk          (ap_clk),
     .rst          (clear),
@@ -652,7 +618,7 @@ module scale_scale (
 
   olympus_read_port #(
     .CHANNELS    (1),
-    .BUS_BITS    (256),
+    .BUS_BITS    (128),
     .OUTSTANDING (32),
     .PIPELINED   (1)
   ) u_gmem0_read (
@@ -694,7 +660,7 @@ module scale_scale (
 
   olympus_write_port #(
     .CHANNELS    (2),
-    .BUS_BITS    (256),
+    .BUS_BITS    (128),
     .OUTSTANDING (32),
     .PIPELINED   (1)
   ) u_gmem0_write (
@@ -750,19 +716,13 @@ module scale_scale (
   ) u_first_breach (
     .clk      (ap_clk),
     .rst      (clear),
-    .breaches (
-        core0_breaches
-      | core1_breaches
-      | core2_breaches
-      | core3_breaches
-      | core4_breaches
-      | core5_breaches),
+    .breaches (core0_breaches | core1_breaches | core2_breaches | core3_breaches),
     .fired    (guard_fired),
     .number   (guard_number)
   );
 
   olympus_run_control #(
-    .PLAN_ID     (32'hda848839),
+    .PLAN_ID     (32'h107cdfe3),
     .WIPE_CYCLES (0)
   ) u_run (
     .clk               (ap_clk),
@@ -772,7 +732,7 @@ module scale_scale (
     .idle              (run_idle),
     .done              (run_done),
     .no_jobs           (jobs == 32'd0),
-    .buffer_misaligned (|{y_base[4:0], x_base[4:0]}),
+    .buffer_misaligned (|{y_base[3:0], x_base[3:0]}),
     .status_misaligned (|status_base[6:0]),
     .clear             (clear),
     .core_rst          (core_rst),
@@ -795,45 +755,35 @@ module scale_scale (
 
   // ---- Who waits for what, for diagnosing a stall ----------------------------------------------
 
-  wire core0_in_job = |core_uses[3:0];
-  wire core1_in_job = |core_uses[7:4];
-  wire core2_in_job = |core_uses[11:8];
-  wire core3_in_job = |core_uses[15:12];
-  wire core4_in_job = |core_uses[19:16];
-  wire core5_in_job = |core_uses[23:20];
+  wire core0_in_job = |core_uses[1:0];
+  wire core1_in_job = |core_uses[3:2];
+  wire core2_in_job = |core_uses[5:4];
+  wire core3_in_job = |core_uses[7:6];
   wire x_waits_for_data = x_load_busy & x_load_has_set & ~x_load_valid;
   wire x_waits_for_set = x_load_busy & x_load_valid & ~x_load_has_set;
   wire y_waits_for_room = y_store_has_set & ~y_store_room;
   wire gmem0_waits_for_read = ~gmem0_read_idle;
   wire gmem0_waits_for_write = ~gmem0_write_idle;
 
-  assign waits[0]     = core0_in_job;
-  assign waits[1]     = core1_in_job;
-  assign waits[2]     = core2_in_job;
-  assign waits[3]     = core3_in_job;
-  assign waits[4]     = core4_in_job;
-  assign waits[5]     = core5_in_job;
-  assign waits[6]     = x_waits_for_data;
-  assign waits[7]     = x_waits_for_set;
-  assign waits[8]     = y_waits_for_room;
-  assign waits[9]     = gmem0_waits_for_read;
-  assign waits[10]    = gmem0_waits_for_write;
-  assign waits[31:11] = 21'd0;
+  assign waits[0]    = core0_in_job;
+  assign waits[1]    = core1_in_job;
+  assign waits[2]    = core2_in_job;
+  assign waits[3]    = core3_in_job;
+  assign waits[4]    = x_waits_for_data;
+  assign waits[5]    = x_waits_for_set;
+  assign waits[6]    = y_waits_for_room;
+  assign waits[7]    = gmem0_waits_for_read;
+  assign waits[8]    = gmem0_waits_for_write;
+  assign waits[31:9] = 23'd0;
 
   olympus_counters #(
     .HALVES    (2),
-    .BUS_BYTES (32)
+    .BUS_BYTES (16)
   ) u_counters (
     .clk      (ap_clk),
     .rst      (clear),
     .counting (counting),
-    .busy     (
-        core0_in_job
-      | core1_in_job
-      | core2_in_job
-      | core3_in_job
-      | core4_in_job
-      | core5_in_job),
+    .busy     (core0_in_job | core1_in_job | core2_in_job | core3_in_job),
     .starved  (x_waits_for_data),
     .blocked  (y_waits_for_room),
     .beats    ({gmem0_write_moved, gmem0_read_moved}),

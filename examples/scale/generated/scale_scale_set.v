@@ -15,15 +15,15 @@ module scale_scale_set (
   input  wire  [43:0] request,
   output wire  [31:0] response,
 
-  // The DMA's side of x: rows of 8 element(s)
+  // The DMA's side of x: rows of 4 element(s)
   input  wire         x_load_en,
-  input  wire   [2:0] x_load_addr,
-  input  wire [255:0] x_load_wdata,
+  input  wire   [3:0] x_load_addr,
+  input  wire [127:0] x_load_wdata,
 
-  // The DMA's side of y: rows of 8 element(s)
+  // The DMA's side of y: rows of 4 element(s)
   input  wire         y_store_en,
-  input  wire   [2:0] y_store_addr,
-  output wire [255:0] y_store_rdata
+  input  wire   [3:0] y_store_addr,
+  output wire [127:0] y_store_rdata
 );
 
   wire x_p0_en;
