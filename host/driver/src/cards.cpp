@@ -12,7 +12,7 @@ namespace {
 // What HyperQueue has given this task of the resource `fpga/<board>`, as a list for `device`.
 std::string granted_cards(const olympus_plan &plan) {
   std::string variable = "HQ_RESOURCE_VALUES_fpga_";
-  for (const char letter : std::string(plan.board)) {
+  for (const char letter : std::string(plan.board != nullptr ? plan.board : "")) {
     const auto code = static_cast<unsigned char>(letter);
     if (code < 128 && std::isalnum(code)) variable += letter;
   }

@@ -30,8 +30,11 @@ class JsonParser {
   }
 
  private:
+  bool next_is(std::string_view marks) const { return !rest_.empty() && marks.find(rest_[0]) != marks.npos; }
+
   void skip_space() {
-    for (; rest_.find_first_of(" \t\r\n") == 0; rest_.remove_prefix(1)) here_.line += rest_[0] == '\n';
+    for (; next_is(" \t\r\n"); rest_.remove_prefix(1)) here_.line += rest_[0] == '\n';
+    if (next_is("/#")) here_.refuse("JSON has no comments");
   }
 
   bool take(char mark) {
@@ -85,6 +88,7 @@ class JsonParser {
     if (depth == most_json_depth) here_.refuse("the JSON is nested too deeply");
     if (take(end)) return;
     do {
+      if (take(end)) here_.refuse("JSON has no comma after the last item");
       std::string key;
       if (whole.kind == Json::Kind::object) {
         if (!take('"')) here_.refuse("expected a key in double quotes");

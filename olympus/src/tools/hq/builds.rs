@@ -1,11 +1,11 @@
 //! `olympus hq builds`: a bitstream for each of `explore`'s points.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, value_parser};
 use olympus_ir::plan::totals;
 use olympus_ir::text::{rate, table};
-use olympus_ir::{Diagnostic, Diagnostics, OutputFile};
+use olympus_ir::{Diagnostic, Diagnostics};
 
 use super::job::{JobFolder, Request, Task};
 use crate::folder::{Built, Destination};
@@ -58,8 +58,9 @@ impl BuildsArgs {
                 ..Destination::at(self.job.folder.join(&folder))
             };
             Built::new(&plan, &destination)?;
-            for flow in olympus_emit::files(&plan.inner).iter().filter_map(vendor_flow) {
-                tasks.push(self.make(&format!("{folder}/{flow}"))?);
+            let scripts = olympus_platforms::of(&plan.inner.board).scripts_folder();
+            for (node, _) in plan.inner.fpgas() {
+                tasks.push(self.make(&Path::new(&folder).join(node).join(scripts))?);
             }
             let area = format!("{:.2}%", 100.0 * totals::area(&plan.inner));
             rows.push(vec![folder, rate(totals::rate(&plan.inner)), area]);
@@ -71,15 +72,9 @@ impl BuildsArgs {
         Ok(report)
     }
 
-    fn make(&self, folder: &str) -> Result<Task, Diagnostic> {
+    fn make(&self, folder: &Path) -> Result<Task, Diagnostic> {
         let command = ["make".into(), "-C".into(), self.job.at(folder)?];
         let command = command.into_iter().chain(self.arguments.iter().cloned()).collect();
         Ok(Task::new(command, vec![Request::cpus(self.cpus)]))
     }
-}
-
-/// The folder of `file`, if it is the Makefile of a bitstream. A cluster has one for each node.
-fn vendor_flow(file: &OutputFile) -> Option<&str> {
-    let folder = file.path.strip_suffix("/Makefile")?;
-    matches!(folder.rsplit('/').next(), Some("vivado" | "litex")).then_some(folder)
 }

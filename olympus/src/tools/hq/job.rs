@@ -63,7 +63,7 @@ impl Task {
 
 impl JobFolder {
     /// `path` in the folder, as every worker sees it.
-    pub fn at(&self, path: &str) -> Result<String, Diagnostic> {
+    pub fn at(&self, path: impl AsRef<Path>) -> Result<String, Diagnostic> {
         absolute(&self.folder.join(path))
     }
 

@@ -55,7 +55,7 @@ impl SweepArgs {
         let task = |(id, (first, count))| {
             let mut command = vec![olympus()?, "sim".into(), "--json".into()];
             command.push(format!("--board={}", self.board));
-            command.push(format!("--out-dir={}", self.job.at(&format!("builds/{id}"))?));
+            command.push(format!("--out-dir={}", self.job.at(format!("builds/{id}"))?));
             command.push(super::job::absolute(&self.system)?);
             command.extend(self.sim_options(self.seed + first, count));
             Ok(Task::new(command, vec![Request::cpus(1)]))
