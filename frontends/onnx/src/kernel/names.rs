@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::cut::LINK_PORTS;
 use crate::graph::Graph;
 
 /// It leaves room for a number, and for what the hardware appends.
@@ -11,7 +12,7 @@ const MOST_BYTES: usize = 48;
 pub fn of_ports(graph: &Graph) -> Vec<String> {
     let inputs = graph.inputs.iter().map(|port| ("input", port));
     let ports = inputs.chain(graph.outputs.iter().map(|port| ("output", port)));
-    let mut taken = HashSet::new();
+    let mut taken: HashSet<String> = LINK_PORTS.map(String::from).into();
     let named = ports.map(|(side, port)| {
         let is_kept = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
         let words: Vec<&str> =

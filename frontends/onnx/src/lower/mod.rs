@@ -20,6 +20,7 @@ use crate::graph::{Graph, Node, Operation, Step};
 use crate::layers::{Function, Layer, Network};
 use crate::refusal::{Result, too_large, unsupported};
 
+const MOST_LAYERS: usize = 1000;
 /// A float64 holds every code exactly.
 const MOST_CODE: u64 = (1 << 53) - 1;
 
@@ -47,6 +48,9 @@ pub fn lower(graph: &Graph) -> Result<Lowered> {
             None => lowering.node(node, &graph.nodes[node.operands[0]].shape, &values),
         };
         values.push(value.map_err(|error| node.origin.blame(error))?);
+        if lowering.layers.len() > MOST_LAYERS {
+            return Err(too_large("layers", MOST_LAYERS));
+        }
     }
     let outputs = graph.outputs.iter().map(|output| {
         let origin = &graph.nodes[output.node].origin;

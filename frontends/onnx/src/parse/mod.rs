@@ -11,6 +11,7 @@ mod shapes;
 mod sums;
 mod windows;
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
@@ -88,7 +89,7 @@ struct Parser {
     opset: i64,
     /// The size that the model gives its first axis, if any. A reshaping may repeat it.
     batch: Option<i64>,
-    work: usize,
+    work: Cell<usize>,
 }
 
 /// The values of the sizes that a model only names.
@@ -146,6 +147,9 @@ pub fn graph(model: &Model, sizes: &Sizes) -> Result<Graph> {
         let Operand { source: Source::Node(node), kind, .. } = parser.named(&output.name)? else {
             return Err(unsupported(format!("the output `{}` is constant", shown(&output.name))));
         };
+        if parser.graph.outputs.iter().any(|earlier| earlier.name == output.name) {
+            return Err(damaged(format!("the output `{}` is listed twice", shown(&output.name))));
+        }
         parser.graph.outputs.push(Port { name: output.name.clone(), kind, node });
     }
     let (graph, needed) = (&parser.graph, parser.graph.needed());
@@ -188,10 +192,10 @@ impl Parser {
     }
 
     /// Counts elements that are made or added up, so that no file takes long to refuse.
-    fn spend(&mut self, work: usize) -> Result<()> {
+    fn spend(&self, work: usize) -> Result<()> {
         const MOST: usize = 1 << 27;
-        self.work = self.work.saturating_add(work);
-        if self.work > MOST {
+        self.work.set(self.work.get().saturating_add(work));
+        if self.work.get() > MOST {
             Err(too_large("elements in all of its tensors", MOST))
         } else {
             Ok(())
@@ -200,7 +204,9 @@ impl Parser {
 
     fn named(&self, name: &str) -> Result<Operand> {
         let missing = || damaged(format!("nothing before it gives the tensor `{}`", shown(name)));
-        self.tensors.get(name).cloned().ok_or_else(missing)
+        let operand = self.tensors.get(name).ok_or_else(missing)?;
+        // Its reader may copy it.
+        self.spend(operand.elements() / 4).map(|()| operand.clone())
     }
 
     fn input(&mut self, input: &proto::Value, sizes: &Sizes, origin: &Rc<Origin>) -> Result<()> {
@@ -229,6 +235,8 @@ impl Parser {
     }
 
     fn translate(&mut self, model: &Model) -> Result<()> {
+        let read = model.graph.nodes.iter().flat_map(|node| &node.inputs);
+        let used: HashSet<_> = read.chain(model.graph.outputs.iter().map(|it| &it.name)).collect();
         for node in &model.graph.nodes {
             let output = node.outputs.first().cloned().unwrap_or_default();
             let name = shown(if node.name.is_empty() { &output } else { &node.name });
@@ -240,12 +248,8 @@ impl Parser {
                 let error = error.help("docs/reference/onnx.md lists the operators");
                 return Err(origin.blame(error));
             };
-            let is_used = |name: &String| {
-                !name.is_empty()
-                    && (model.graph.outputs.iter().any(|output| output.name == *name)
-                        || model.graph.nodes.iter().any(|node| node.inputs.contains(name)))
-            };
-            let result = match node.outputs.iter().skip(1).take(4).any(is_used) {
+            let is_used = |name: &String| !name.is_empty() && used.contains(name);
+            let result = match node.outputs.iter().skip(1).any(is_used) {
                 true => Err(unsupported("only its first output is supported")),
                 false => translate(&mut Call { parser: self, node, origin: origin.clone() }),
             };

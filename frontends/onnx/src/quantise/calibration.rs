@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use super::{ADDED, append, nearest};
-use crate::graph::{Convolution, Graph, Kind, Node, Operation, Real};
+use crate::graph::{Convolution, Graph, Kind, Node, Operation, Real, Step};
 
 /// Samples beyond this many multiplications are left out, which keeps `build` quick.
 const WORK: usize = 200_000_000;
@@ -82,23 +82,35 @@ fn is_coded(graph: &Graph, place: usize) -> bool {
     }
 }
 
+/// Whether the node is a leaky ReLU that ends the network, and so has no layer to quantise it.
+fn leaks_at_the_end(graph: &Graph, place: usize) -> bool {
+    let ends =
+        |node: &Node| matches!(node.operation, Operation::Softmax | Operation::ArgMax { .. });
+    matches!(&graph.nodes[place].operation, Operation::Map(it) if matches!(it.values[0], Step::Leak(_)))
+        && graph.nodes.iter().filter(|node| node.operands.contains(&place)).all(ends)
+}
+
 pub fn quantised(graph: &Graph, ranges: &Ranges, bits: u32) -> Graph {
+    let covering = |[least, most]: [f32; 2]| {
+        let top = 2f32.powi(bits as i32) - 1.0;
+        let scale = ((most - least) / top).max(f32::MIN_POSITIVE);
+        let low = f64::from((least / scale).round());
+        nearest(scale, low, low + f64::from(top))
+    };
     let mut added = BTreeMap::new();
     graph.rebuilt(|new, place, mut node| {
         use Operation::{Add, MaxPool, SumPool};
         if let Operation::Convolution(layer) = &mut node.operation {
             *layer = with_rounded_weights(layer, bits).into();
         } else if !matches!(node.operation, Add | MaxPool(_) | SumPool(_)) {
-            return new.push(node);
+            let own = new.push(node);
+            let is_last = leaks_at_the_end(graph, place);
+            return if is_last { append(new, own, covering(ranges[place])) } else { own };
         }
         for (operand, &old) in node.operands.iter_mut().zip(&graph.nodes[place].operands) {
-            let is_pooled = matches!(graph.nodes[old].operation, MaxPool(_));
-            if !is_coded(graph, old) && !is_pooled && !is_coded(new, *operand) {
-                let ([least, most], top) = (ranges[old], 2f32.powi(bits as i32) - 1.0);
-                let scale = ((most - least) / top).max(f32::MIN_POSITIVE);
-                let low = f64::from((least / scale).round());
-                let steps = nearest(scale, low, low + f64::from(top));
-                *operand = *added.entry(old).or_insert_with(|| append(new, *operand, steps));
+            if !is_coded(new, *operand) && !is_coded(graph, old) {
+                let quantiser = || append(new, *operand, covering(ranges[old]));
+                *operand = *added.entry(old).or_insert_with(quantiser);
             }
         }
         new.push(node)
