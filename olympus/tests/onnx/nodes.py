@@ -9,6 +9,7 @@ from importlib import resources
 from pathlib import Path
 
 import onnx
+import onnxruntime
 from onnx import numpy_helper
 
 folder, operators = Path(sys.argv[1]), set(sys.argv[2:])
@@ -24,6 +25,9 @@ for test in (resources.files("onnx") / "backend/test/data/node").iterdir():
         model.graph.initializer.append(tensor)
     onnx.save(model, folder / f"{test.name}.onnx")
     output = numpy_helper.to_array(onnx.load_tensor(test / "test_data_set_0/output_0.pb"))
+    if test.name == "test_qlinearmatmul_2D_int8_float32":
+        # Its stored result has wrapped round, where the operator saturates.
+        output = onnxruntime.InferenceSession(model.SerializeToString()).run(None, {})[0]
     numbers = [repr(float(it)) for it in output.flat] if output.dtype.kind in "fiub" else []
     (folder / f"{test.name}.json").write_text(
         json.dumps([model.graph.node[0].op_type, output.shape, numbers])
