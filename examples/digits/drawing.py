@@ -5,14 +5,14 @@ from numpy.typing import NDArray
 
 SIZE = 12
 # The rows and the columns of each segment.
-SEGMENTS = {
-    "a": np.s_[0, 0:5],
-    "b": np.s_[0:5, 4],
-    "c": np.s_[4:9, 4],
-    "d": np.s_[8, 0:5],
-    "e": np.s_[4:9, 0],
-    "f": np.s_[0:5, 0],
-    "g": np.s_[4, 0:5],
+SEGMENTS: dict[str, tuple[int | slice, int | slice]] = {
+    "a": (0, slice(0, 5)),
+    "b": (slice(0, 5), 4),
+    "c": (slice(4, 9), 4),
+    "d": (8, slice(0, 5)),
+    "e": (slice(4, 9), 0),
+    "f": (slice(0, 5), 0),
+    "g": (4, slice(0, 5)),
 }
 DIGITS = "abcdef bc abdeg abcdg bcfg acdfg acdefg abc abcdefg abcdfg"
 
