@@ -1,6 +1,7 @@
 //! From a system to a plan: which units there are, and where on the board.
 
 mod assemble;
+mod bounds;
 mod capacity;
 mod clock;
 mod cluster;
@@ -30,7 +31,7 @@ use self::setting::Setting;
 /// The smallest plan found that meets the system's targets, or without any, the fastest.
 pub fn plan(system: &System, board: &Board, options: Options) -> Result<Plan, Diagnostics> {
     let setting = Setting::new(system, board, options)?;
-    variants::best(system, |system| {
+    variants::best(system, &setting, |system| {
         let plan = placing::on_chip_or_direct(system, |system| {
             clock::best_in_time(&system.goal, &setting, |setting| all_fpgas(system, setting))
         })?;
@@ -68,7 +69,7 @@ pub fn front(system: &System, board: &Board, options: Options) -> Result<Vec<Pla
         return Err(error.at(&request.span, "").help("`olympus build` plans it").into());
     }
     let setting = Setting::new(system, board, options)?;
-    let mut plans = variants::front(system, |system| {
+    let mut plans = variants::front(system, &setting, |system| {
         placing::on_chip_or_direct(system, |system| {
             clock::widening(&system.goal, &setting, |setting| {
                 Search::new(&sizing::kernels(system, setting)?, setting)?.front()

@@ -8,6 +8,9 @@ use olympus_ir::plan::{Plan, totals};
 use olympus_ir::system::{CoreSpec, Kernel, System};
 use rayon::prelude::*;
 
+use super::bounds::{check_memories, highest_rate};
+use super::setting::Setting;
+
 type Planned = Result<Plan, Diagnostics>;
 
 /// Plans whose rates differ by less than this are equally fast.
@@ -33,24 +36,37 @@ fn with_cores(system: &System, choice: &[usize]) -> System {
 }
 
 /// The best that `plan` makes of any of the cores.
-pub fn best(system: &System, plan: impl Fn(&System) -> Planned + Sync) -> Planned {
+pub fn best(
+    system: &System,
+    setting: &Setting,
+    plan: impl Fn(&System) -> Planned + Sync,
+) -> Planned {
+    let plan = |system: &System| check_memories(system, setting).and_then(|()| plan(system));
     let counts: Vec<usize> = system.kernels.iter().map(offered).collect();
     let open: Vec<usize> = (0..counts.len()).filter(|&kernel| counts[kernel] > 1).collect();
-    let best_of = |choices: Vec<Vec<usize>>, known: Option<(Vec<usize>, Planned)>| {
+    let best_of = |mut choices: Vec<Vec<usize>>, known: (Vec<usize>, Planned)| {
+        if let Some(rate) =
+            known.1.as_ref().ok().filter(|own| !own.meets_target()).map(totals::rate)
+        {
+            choices
+                .retain(|own| SAME_RATE * highest_rate(&with_cores(system, own), setting) > rate);
+        }
         let trials = choices.into_par_iter().map(|own| (plan(&with_cores(system, &own)), own));
         let trials: Vec<_> = trials.map(|(planned, choice)| (choice, planned)).collect();
-        let all = known.into_iter().chain(trials);
-        all.reduce(|old, new| if is_better(&new.1, &old.1) { new } else { old }).expect("a core")
+        trials.into_iter().fold(known, |old, new| if is_better(&new.1, &old.1) { new } else { old })
     };
     let Some(most) = counts.iter().copied().max().filter(|&most| most > 1) else {
         return plan(system);
     };
-    let alike = (0..most).map(|number| counts.iter().map(|count| number.min(count - 1)).collect());
-    let mut best = best_of(alike.collect(), None);
+    let alike =
+        |number: usize| counts.iter().map(|count| number.min(count - 1)).collect::<Vec<_>>();
+    // The last are the largest, and mostly the best, which spares the plans of many others.
+    let mut best = (alike(most), plan(&with_cores(system, &alike(most))));
+    best = best_of((0..most - 1).rev().map(alike).collect(), best);
     for &kernel in open.iter().filter(|_| open.len() > 1) {
         let others = (0..counts[kernel]).filter(|&number| number != best.0[kernel]);
         let changed = |number| [&best.0[..kernel], &[number], &best.0[kernel + 1..]].concat();
-        best = best_of(others.map(changed).collect(), Some(best));
+        best = best_of(others.map(changed).collect(), best);
     }
     best.1
 }
@@ -58,8 +74,8 @@ pub fn best(system: &System, plan: impl Fn(&System) -> Planned + Sync) -> Planne
 fn is_better(new: &Planned, old: &Planned) -> bool {
     let (new, old) = match (new, old) {
         (Ok(new), Ok(old)) => (new, old),
-        // A core that fits, but is too slow, tells the user more than one that does not fit.
-        (Err(errors), Err(_)) => return errors.0.iter().any(|own| own.code == "target-missed"),
+        // The fastest core tells most about a missed target, and the smallest about a lack of room.
+        (Err(_), Err(old)) => return old.0.iter().all(|own| own.code != "target-missed"),
         _ => return new.is_ok(),
     };
     let gain = totals::rate(new) / totals::rate(old);
@@ -70,8 +86,10 @@ fn is_better(new: &Planned, old: &Planned) -> bool {
 /// What `front` gives for all of the cores, less the plans that are larger and no faster than another.
 pub fn front(
     system: &System,
+    setting: &Setting,
     front: impl Fn(&System) -> Result<Vec<Plan>, Diagnostics>,
 ) -> Result<Vec<Plan>, Diagnostics> {
+    let front = |system: &System| check_memories(system, setting).and_then(|()| front(system));
     let Some(most) = system.kernels.iter().map(offered).max().filter(|&most| most > 1) else {
         return front(system);
     };

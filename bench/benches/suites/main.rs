@@ -24,6 +24,7 @@ mod roofline;
 mod rust_hdl;
 mod scan;
 mod spark;
+mod tensor;
 mod tops;
 mod tuner;
 mod ulx3s;
@@ -71,6 +72,10 @@ const SUITES: &[Suite] = &[
     Suite { name: "fuzz", run: fuzz::run },
     Suite { name: "rust-hdl", run: rust_hdl::run },
     Suite { name: "kernel-speed", run: kernel_speed::run },
+    Suite { name: "tensor-programs", run: tensor::programs::run },
+    Suite { name: "tensor-helmholtz", run: tensor::speed::helmholtz },
+    Suite { name: "tensor-polybench", run: tensor::speed::polybench },
+    Suite { name: "tensor-size", run: tensor::size::run },
     Suite { name: "spark", run: spark::run },
     Suite { name: "tuner", run: tuner::traces },
     Suite { name: "tuner-samples", run: tuner::samples },

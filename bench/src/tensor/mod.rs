@@ -1,6 +1,6 @@
 //! Holds the cores for tensor programs against NumPy.
 
-mod testbench;
+pub mod testbench;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

@@ -29,7 +29,7 @@ use olympus_ir::{Diagnostic, Diagnostics, Resources, Source, yaml};
 use olympus_library::Catalogue;
 use olympus_schema::marks::Gaps;
 use olympus_schema::names::{check_distinct, checked};
-use olympus_schema::{Context, all, limits};
+use olympus_schema::{Context, KernelEntry, Text, all, limits};
 
 use self::file::SystemFile;
 pub use self::generated::interpret;
@@ -79,12 +79,22 @@ pub struct Site<'a> {
 
 /// Like [`system`], for a file that may have `gaps`.
 pub fn draft(path: &Path, board_name: &str, gaps: Gaps) -> Result<Draft, Diagnostics> {
-    read(path, board_name, None, gaps)
+    read(path, board_name, None, gaps, |_| {})
 }
 
 /// Like [`draft`], for a file that may have any kind of kernel.
 pub fn draft_at(path: &Path, site: Site, gaps: Gaps) -> Result<Draft, Diagnostics> {
-    read(path, &site.board.name, Some(site), gaps)
+    read(path, &site.board.name, Some(site), gaps, |_| {})
+}
+
+/// The system at `path`, as if each `tensor` kernel had this `type`.
+pub fn system_in_format(path: &Path, site: Site, kind: &str) -> Result<System, Diagnostics> {
+    let retype = |kernel: &mut KernelEntry| {
+        let place = kernel.tensor.clone();
+        kernel.kind = place.map(|own| Text { value: kind.into(), ..own }).or(kernel.kind.take());
+    };
+    let edit = |file: &mut SystemFile| file.kernels.iter_mut().for_each(retype);
+    read(path, &site.board.name, Some(site), Gaps::None, edit).map(|draft| draft.system)
 }
 
 fn read(
@@ -92,9 +102,11 @@ fn read(
     board_name: &str,
     site: Option<Site>,
     gaps: Gaps,
+    edit: impl FnOnce(&mut SystemFile),
 ) -> Result<Draft, Diagnostics> {
     let source = Source::read(path)?;
     let mut file: SystemFile = yaml::parse(&source)?;
+    edit(&mut file);
     let mut cx = Context::new(source.clone(), path.parent().unwrap_or(Path::new("")));
     cx.gaps = gaps;
     ineffective::in_goals(&cx, &file);

@@ -22,7 +22,7 @@ use olympus_schema::Context;
 use self::format::Format;
 use self::keys::Keys;
 use self::program::{Expr, Program};
-pub use self::reference::{Reference, typical_bound};
+pub use self::reference::{other_formats, typical_bound};
 
 pub const FRONT_END: FrontEnd = FrontEnd {
     key: "tensor",

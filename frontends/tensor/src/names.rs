@@ -1,6 +1,6 @@
 //! The names of a core's arrays, from which those of their ports follow.
 
-use crate::program::{Program, Role};
+use crate::program::{Array, Program, Role};
 
 /// Leaves room for a number and a port's ending.
 const LONGEST_STEM: usize = 40;
@@ -20,7 +20,7 @@ pub fn may_be_split(program: &Program, array: usize) -> bool {
 
 /// A name for each array that is in use. The last value of a variable has the variable's own.
 pub fn of_arrays(program: &Program) -> Vec<String> {
-    let of_user = |array: &crate::program::Array| match array.role {
+    let of_user = |array: &Array| match array.role {
         Role::Temporary => String::new(),
         _ => array.name.clone(),
     };

@@ -150,6 +150,11 @@ impl Step {
         self.target.indices().count()
     }
 
+    /// The extents of the others.
+    pub fn summed(&self) -> &[u64] {
+        &self.extents[self.kept()..]
+    }
+
     pub fn is_copy(&self) -> bool {
         matches!(self.body, Expr::Read(_))
     }
@@ -187,10 +192,6 @@ impl Expr {
             Self::Read(access) => Some(access),
             _ => None,
         })
-    }
-
-    pub fn sum(&self) -> Option<&Self> {
-        self.parts().into_iter().find(|part| matches!(part, Self::Sum(..)))
     }
 
     /// The same, with `index` applied to each index, and then `read` to each read.

@@ -10,14 +10,13 @@ use crate::program::{Program, Role, product};
 use crate::{optimise, syntax, test_data};
 
 /// A program that is ready to be interpreted.
-#[derive(Debug)]
-pub struct Reference {
+struct Reference {
     program: Program,
     format: Format,
 }
 
 impl Reference {
-    pub fn new(model: &Model) -> Result<Self, Diagnostic> {
+    fn new(model: &Model) -> Result<Self, Diagnostic> {
         let (Keys { format, sizes, .. }, file) =
             (Keys::from_settings(&model.settings)?, &model.files[0]);
         let source = Source::new(&file.path, &String::from_utf8_lossy(&file.contents));
@@ -76,8 +75,14 @@ pub fn interpret(
 }
 
 /// The bound on the error for one job of random data, as a share of an output's largest value.
-pub fn typical_bound(reference: &Reference) -> f64 {
-    let Reference { program, format } = reference;
+/// `None` if that takes too long, or the format overflows.
+pub fn typical_bound(model: &Model) -> Option<f64> {
+    const MOST_TERMS: u64 = 1 << 27;
+    let reference = Reference::new(model).ok()?;
+    let Reference { program, format } = &reference;
+    if program.steps.iter().map(|step| product(&step.extents)).sum::<u64>() > MOST_TERMS {
+        return None;
+    }
     let (ranges, mut state) = (test_data::ranges(program, *format), 1_u64);
     let outputs = reference.job(|array| {
         let [least, most] = ranges[array];
@@ -91,5 +96,18 @@ pub fn typical_bound(reference: &Reference) -> f64 {
         let most = |figure: fn(&Bounded) -> f64| elements.iter().map(figure).fold(0.0, f64::max);
         most(|own| own.bound) / most(|own| own.value.abs())
     };
-    outputs.iter().map(share).fold(0.0, f64::max)
+    Some(outputs.iter().map(share).fold(0.0, f64::max)).filter(|bound| bound.is_finite())
+}
+
+/// The formats to compare with that of `model`. Fixed point keeps its bits before the point.
+pub fn other_formats(model: &Model) -> Vec<String> {
+    let own = Keys::from_settings(&model.settings).map_or(Format::Float64, |keys| keys.format);
+    let whole = if let Format::Fixed(fixed) = own { fixed.whole_bits } else { 8 };
+    // The usual width, and the widest whose products take two DSPs and one.
+    let widths = [32, 27, 18].into_iter().filter(|&bits| bits > whole);
+    let fixed = widths.map(|bits| format!("ap_fixed<{bits},{whole}>"));
+    let mut formats: Vec<String> =
+        ["float64".into(), "float32".into()].into_iter().chain(fixed).collect();
+    formats.extend(Some(own.name()).filter(|own| !formats.contains(own)));
+    formats
 }

@@ -34,6 +34,7 @@ mod workload;
 
 pub use candidates::{candidates, chosen, cost_around};
 pub use clock::slowest_path;
+pub use memories::memory_bytes;
 pub use target::Target;
 
 pub use footprint::{Footprint, PAGE_BYTES};

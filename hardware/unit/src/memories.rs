@@ -155,11 +155,15 @@ fn with_dma_ports(mut memory: MemoryArray, array: &Array, lanes: u32) -> MemoryA
     memory
 }
 
+/// What `resources` hold if all of them serve as memory.
+pub fn memory_bytes(resources: &Resources) -> u64 {
+    resources.bram18 * 2304 + resources.uram * 36_864 + resources.lut * 8
+}
+
 /// Refuses at once the array of a pointer that is larger than all the RAM of any SLR. A core that
 /// was written for external memory can easily have one.
 pub fn check_pointers_fit(kernel: &CoreSpec, board: &Board) -> Result<(), Diagnostic> {
-    let bytes_in = |slr: &Resources| slr.bram18 * 2304 + slr.uram * 36_864 + slr.lut * 8;
-    let room = board.slrs.iter().map(bytes_in).max().unwrap_or(0);
+    let room = board.slrs.iter().map(memory_bytes).max().unwrap_or(0);
     let too_large = |array: &&Array| {
         !array.is_direct()
             && !kernel.is_external(array)

@@ -22,19 +22,20 @@ module olympus_sum_tree #(
 
   localparam LEVELS = $clog2(TERMS);
 
+  // These scopes are not named like those of olympus_real_dot, which would confuse Verilator.
   genvar level, node;
   generate
-    for (level = 0; level <= LEVELS; level = level + 1) begin : g_level
-      for (node = 0; node << level < TERMS; node = node + 1) begin : g_node
+    for (level = 0; level <= LEVELS; level = level + 1) begin : g_rank
+      for (node = 0; node << level < TERMS; node = node + 1) begin : g_adder
         wire [WIDTH+level-1:0] value;
         if (level == 0) begin : g_term
           assign value = terms[WIDTH*node +: WIDTH];
         end else begin : g_pair
           localparam TOP = WIDTH + level - 2;
-          wire [TOP:0] left = g_level[level-1].g_node[2*node].value;
+          wire [TOP:0] left = g_rank[level-1].g_adder[2*node].value;
           wire [TOP:0] right;
           if ((2 * node + 1) << (level - 1) < TERMS) begin : g_right
-            assign right = g_level[level-1].g_node[2*node+1].value;
+            assign right = g_rank[level-1].g_adder[2*node+1].value;
           end else begin : g_no_right
             assign right = {(TOP + 1){1'b0}};
           end
@@ -47,7 +48,7 @@ module olympus_sum_tree #(
     end
   endgenerate
 
-  assign sum = g_level[LEVELS].g_node[0].value;
+  assign sum = g_rank[LEVELS].g_adder[0].value;
 
   wire unused = clk;  // by a single term
 

@@ -34,12 +34,15 @@ pub mod real_dot {
     }
 
     pub fn cost(dot: Dot) -> Resources {
-        let ((term, total), is_single) = (widths(dot), dot.width == 32);
-        let (product, alone, running) = match is_single {
-            true => ((240, 330, 2), (190, 160), (400, 330)),
-            false => ((600, 800, 5), (420, 300), (900, 600)),
+        let (term, total) = widths(dot);
+        // Each term with its share of the trees. An only one needs no shifter.
+        let (product, alone, running, shifter) = match dot.width {
+            32 => ((292, 250, 2), (206, 180), (235, 140), 88),
+            _ => ((618, 730, 5), (440, 315), (570, 345), 98),
         };
-        let product = Resources { dsp: product.2, ..Resources::logic(product.0, product.1) };
+        let spared = if dot.terms == 1 { shifter } else { 0 };
+        let product =
+            Resources { dsp: product.2, ..Resources::logic(product.0 - spared, product.1) };
         // A product waits for a long search for the largest exponent.
         let wait = match dot.levels() {
             0..=2 => Resources::default(),
@@ -47,10 +50,9 @@ pub mod real_dot {
             _ => Resources::logic(term, 0),
         };
         (product + wait) * dot.products
-            + Resources::logic(alone.0, alone.1) * (dot.terms - dot.products)
-            + Resources::logic(term + 25, term + 14) * (dot.terms - 1)
+            + Resources::logic(alone.0 - spared, alone.1) * (dot.terms - dot.products)
             + Resources::logic(running.0, running.1) * u64::from(dot.growth > 0)
-            + Resources::logic(7 * total, 5 * total)
+            + Resources::logic(5 * total, 5 * total)
     }
 }
 
@@ -62,7 +64,7 @@ pub mod real_divide {
     }
 
     pub fn cost(width: u32) -> Resources {
-        if width == 32 { Resources::logic(1600, 1600) } else { Resources::logic(6700, 6600) }
+        if width == 32 { Resources::logic(1430, 1440) } else { Resources::logic(5950, 6000) }
     }
 }
 
@@ -80,15 +82,15 @@ pub mod fixed_dot {
 
     pub fn cost(dot: Dot) -> Resources {
         let (width, tiles) = (u64::from(dot.width), tiles(dot.width));
-        let adders = (tiles - 1) * width * 3 / 2;
+        let adders = (tiles - 1) * width * 6 / 5;
         let product = Resources::logic(adders, 2 * width + tiles * 34 + adders);
         let term = if dot.products == 0 { width } else { 2 * width };
         Resources { dsp: tiles, ..product } * dot.products
             + Resources::logic(width, width) * (dot.terms - dot.products)
             + Resources::logic(term + 1, term + 1) * (dot.terms - 1)
-            + Resources::logic(2 * term, term) * u64::from(dot.growth > 0)
+            + Resources::logic(term * 3 / 2, term) * u64::from(dot.growth > 0)
             + Resources::logic(0, term * dot.terms) * u64::from(dot.negated != 0)
-            + Resources::logic(width * 3 / 2, 2 * width + 8)
+            + Resources::logic(width / 2 + 8, 2 * width + 8)
     }
 }
 
@@ -101,6 +103,6 @@ pub mod fixed_divide {
 
     pub fn cost(width: u32) -> Resources {
         let width = u64::from(width);
-        Resources::logic(2 * width * width + 6 * width, 2 * width * width + 6 * width)
+        Resources::logic(2 * width * width + 3 * width, 2 * width * width + 3 * width)
     }
 }

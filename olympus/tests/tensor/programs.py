@@ -14,7 +14,15 @@ import numpy as np
 
 JOBS = 6
 LETTERS = "abcdefghijklmnopqrstuvwxyz"
-TYPES = ["float64", "float32", "float64", "ap_fixed<32,12>", "float64", "float32", "ap_fixed<18,9>"]
+TYPES = [
+    "float64",
+    "float32",
+    "float64",
+    "ap_fixed<32,12>",
+    "float64",
+    "float32",
+    "ap_fixed<18,9>",
+]
 OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 
 
@@ -35,7 +43,9 @@ class Program:
         self.lines = []
 
     def shape(self, least=0, most=3):
-        return tuple(self.rng.choice(self.sizes) for _ in range(self.rng.randint(least, most)))
+        return tuple(
+            self.rng.choice(self.sizes) for _ in range(self.rng.randint(least, most))
+        )
 
     def new_input(self, shape, least=-1.0):
         name = f"x{len(self.inputs)}"
@@ -47,7 +57,9 @@ class Program:
         return name
 
     def variable(self, shape):
-        known = [name for name, value in self.values.items() if value.shape[1:] == shape]
+        known = [
+            name for name, value in self.values.items() if value.shape[1:] == shape
+        ]
         is_new = not known or self.rng.random() < 0.3
         return self.new_input(shape) if is_new else self.rng.choice(known[-3:])
 
@@ -55,9 +67,15 @@ class Program:
         """The name for a statement's result: a new one, or an input that it replaces."""
         old = [name for name in self.inputs if self.values[name].shape == value.shape]
         old = [name for name in old if name not in self.constants]
-        name = self.rng.choice(old) if old and self.rng.random() < 0.15 else f"y{len(self.lines)}"
+        name = (
+            self.rng.choice(old)
+            if old and self.rng.random() < 0.15
+            else f"y{len(self.lines)}"
+        )
         self.values[name] = value
-        if name not in self.outputs and (name in self.inputs or self.rng.random() < 0.3):
+        if name not in self.outputs and (
+            name in self.inputs or self.rng.random() < 0.3
+        ):
             self.outputs.append(name)
         return name
 
@@ -77,7 +95,9 @@ class Cfdlang(Program):
 
     def declaration(self, name):
         marks = "input " * (name in self.inputs) + "output " * (name in self.outputs)
-        return f"var {marks}{name} : [{' '.join(map(str, self.values[name].shape[1:]))}]"
+        return (
+            f"var {marks}{name} : [{' '.join(map(str, self.values[name].shape[1:]))}]"
+        )
 
     def statement(self):
         text, value = self.expression(self.shape(), self.rng.randint(1, 3))
@@ -97,7 +117,9 @@ class Cfdlang(Program):
         return f"({text})", value
 
     def operand(self, shape, depth):
-        return self.expression(tuple(shape), self.rng.randrange(depth) if len(shape) < 4 else 0)
+        return self.expression(
+            tuple(shape), self.rng.randrange(depth) if len(shape) < 4 else 0
+        )
 
     def by_element(self, shape, depth):
         (a, x), (b, y) = self.operand(shape, depth), self.operand(shape, depth)
@@ -107,7 +129,9 @@ class Cfdlang(Program):
     def scaled(self, shape, depth):
         (a, x), (b, y) = self.operand((), depth), self.operand(shape, depth)
         whole = self.rng.randint(0, 3)
-        return self.rng.choice([(f"{a} * {b}", widened(x, shape) * y), (f"{whole} * {b}", whole * y)])
+        return self.rng.choice(
+            [(f"{a} * {b}", widened(x, shape) * y), (f"{whole} * {b}", whole * y)]
+        )
 
     def quotient(self, shape, depth):
         (a, x), whole = self.operand(shape, depth), self.rng.randint(1, 5)
@@ -119,7 +143,10 @@ class Cfdlang(Program):
 
     def outer(self, shape, depth):
         cut = self.rng.randint(1, len(shape) - 1)
-        (a, x), (b, y) = self.operand(shape[:cut], depth), self.operand(shape[cut:], depth)
+        (a, x), (b, y) = (
+            self.operand(shape[:cut], depth),
+            self.operand(shape[cut:], depth),
+        )
         left, right = LETTERS[:cut], LETTERS[cut : len(shape)]
         return f"{a} # {b}", np.einsum(f"Z{left},Z{right}->Z{left}{right}", x, y)
 
@@ -131,7 +158,9 @@ class Cfdlang(Program):
         return f"{a} . {b}", np.einsum(f"Z{left}z,Zz{right}->Z{left}{right}", x, y)
 
     def transposition(self, shape, depth):
-        pairs = [self.rng.sample(range(len(shape)), 2) for _ in range(self.rng.randint(1, 2))]
+        pairs = [
+            self.rng.sample(range(len(shape)), 2) for _ in range(self.rng.randint(1, 2))
+        ]
         before = list(shape)
         for one, other in reversed(pairs):
             before[one], before[other] = before[other], before[one]
@@ -142,11 +171,17 @@ class Cfdlang(Program):
 
     def stack(self, shape, depth):
         rows = [self.operand(shape[1:], depth) for _ in range(shape[0])]
-        return f"[{' '.join(a for a, _ in rows)}]", np.stack([x for _, x in rows], axis=1)
+        return f"[{' '.join(a for a, _ in rows)}]", np.stack(
+            [x for _, x in rows], axis=1
+        )
 
     def contraction(self, shape, depth):
         kept, summed = LETTERS[: len(shape)], "xyz"[: self.rng.randint(1, 3)]
-        size = dict(zip(kept + summed, shape + self.shape(len(summed), len(summed)), strict=True))
+        size = dict(
+            zip(
+                kept + summed, shape + self.shape(len(summed), len(summed)), strict=True
+            )
+        )
         axes = list(kept)
         for letter in summed:
             for _ in range(self.rng.choice([2, 2, 2, 3])):
@@ -156,15 +191,21 @@ class Cfdlang(Program):
             count = self.rng.randint(1, 3)
             terms.append(rest[:count])
             rest = rest[count:]
-        factors = [self.operand([size[own] for own in term], min(depth, 2)) for term in terms]
-        groups = [[at for at, own in enumerate(axes) if own == letter] for letter in summed]
+        factors = [
+            self.operand([size[own] for own in term], min(depth, 2)) for term in terms
+        ]
+        groups = [
+            [at for at, own in enumerate(axes) if own == letter] for letter in summed
+        ]
         formula = ",".join("Z" + term for term in terms) + "->Z" + kept
         text = f"{' # '.join(a for a, _ in factors)} . {listed(groups)}"
         return text, np.einsum(formula, *(x for _, x in factors))
 
 
 def listed(groups):
-    return "[" + " ".join("[" + " ".join(map(str, group)) + "]" for group in groups) + "]"
+    return (
+        "[" + " ".join("[" + " ".join(map(str, group)) + "]" for group in groups) + "]"
+    )
 
 
 class Indices(Program):
@@ -173,7 +214,9 @@ class Indices(Program):
     file = "program.tensor"
 
     def declaration(self, name):
-        word = ["temp", "input", "output", "inout"][(name in self.inputs) + 2 * (name in self.outputs)]
+        word = ["temp", "input", "output", "inout"][
+            (name in self.inputs) + 2 * (name in self.outputs)
+        ]
         return f"{word} {element(name, self.values[name].shape[1:])}"
 
     def statement(self):
@@ -185,7 +228,9 @@ class Indices(Program):
             name = f"y{len(self.lines)}"
             self.values[name] = np.stack([x for _, x in rows], axis=1)
             for row, (a, _) in enumerate(rows):
-                self.lines.append(f"{element(name, [row, *LETTERS[: len(shape) - 1]])} = {a}")
+                self.lines.append(
+                    f"{element(name, [row, *LETTERS[: len(shape) - 1]])} = {a}"
+                )
             return name
         text, value = self.expression(shape, self.rng.randint(1, 3))
         name = self.assign(value)
@@ -193,12 +238,17 @@ class Indices(Program):
         return name
 
     def expression(self, scope, depth):
-        form = self.rng.choice(["+", "-", "*", "*", "/", "negate", "number", "sum", "sum"])
+        form = self.rng.choice(
+            ["+", "-", "*", "*", "/", "negate", "number", "sum", "sum"]
+        )
         if depth == 0:
             return self.read(scope)
         if form == "sum" and len(scope) < 4:
             inner = (*scope, self.rng.choice(self.sizes))
-            (a, x), (b, y) = self.read(inner, must_use_last=True), self.expression(inner, depth - 1)
+            (a, x), (b, y) = (
+                self.read(inner, must_use_last=True),
+                self.expression(inner, depth - 1),
+            )
             total = np.einsum("...z,...z->...", x, y)
             return f"sum({LETTERS[len(scope)]}, {a} * {b})", total
         a, x = self.expression(scope, depth - 1)
@@ -213,21 +263,33 @@ class Indices(Program):
         return (f"-{a}", -x) if form == "negate" else (f"({number} * {a})", number * x)
 
     def read(self, scope, must_use_last=False):
-        indices = [self.rng.randrange(len(scope)) for _ in range(self.rng.randint(0, 3)) if scope]
+        indices = [
+            self.rng.randrange(len(scope))
+            for _ in range(self.rng.randint(0, 3))
+            if scope
+        ]
         if must_use_last:
             indices.insert(self.rng.randint(0, len(indices)), len(scope) - 1)
         name = self.variable(tuple(scope[index] for index in indices))
         grids = np.indices((JOBS, *scope))
         positions, texts, is_inside = [grids[0]], [], True
         for index in indices:
-            size, offset = scope[index], self.rng.choice([0, 0, 1, -1, 2, -7]) if self.boundary else 0
-            wanted, text = grids[index + 1] + offset, LETTERS[index] + f"{offset:+}" * bool(offset)
+            size, offset = (
+                scope[index],
+                self.rng.choice([0, 0, 1, -1, 2, -7]) if self.boundary else 0,
+            )
+            wanted, text = (
+                grids[index + 1] + offset,
+                LETTERS[index] + f"{offset:+}" * bool(offset),
+            )
             if index < len(scope) - must_use_last and self.rng.random() < 0.1:
                 text = self.rng.randrange(size)
                 wanted = np.full_like(wanted, text)
             if self.boundary == "zero":
                 is_inside = is_inside & (wanted >= 0) & (wanted < size)
-            positions.append(wanted % size if self.boundary == "wrap" else wanted.clip(0, size - 1))
+            positions.append(
+                wanted % size if self.boundary == "wrap" else wanted.clip(0, size - 1)
+            )
             texts.append(text)
         return element(name, texts), self.values[name][tuple(positions)] * is_inside
 
@@ -240,8 +302,13 @@ def save(folder, keys, jobs, inputs, outputs):
     folder.mkdir(parents=True, exist_ok=True)
     system = {"name": "trial", "kernels": [{"name": "k", **keys}]}
     (folder / "system.yaml").write_text(json.dumps(system))
-    inputs, outputs = ({name: x.ravel().tolist() for name, x in own.items()} for own in (inputs, outputs))
-    (folder / "data.json").write_text(json.dumps({"jobs": jobs, "inputs": inputs, "outputs": outputs}))
+    inputs, outputs = (
+        {name: x.ravel().tolist() for name, x in own.items()}
+        for own in (inputs, outputs)
+    )
+    (folder / "data.json").write_text(
+        json.dumps({"jobs": jobs, "inputs": inputs, "outputs": outputs})
+    )
     print(folder)
 
 
@@ -251,7 +318,13 @@ def save_random(folder, seed):
     keys = {"tensor": program.file, "type": program.kind, "const": program.constants}
     if "#" in program.lines[-1] and program.rng.random() < 0.6:
         keys["multipliers"] = program.rng.choice([1, 2, 3, 4, 6, 9, 16, 30])
-    save(folder, keys, JOBS, program.inputs, {name: program.values[name] for name in program.outputs})
+    save(
+        folder,
+        keys,
+        JOBS,
+        program.inputs,
+        {name: program.values[name] for name in program.outputs},
+    )
     (folder / program.file).write_text(text)
 
 
@@ -261,7 +334,7 @@ def thrice(formula, matrix, cube):
     return cube
 
 
-def helmholtz(S, D, u):  # noqa: N803
+def helmholtz(S, D, u):
     r = D * np.einsum("Zai,Zbj,Zck,Zijk->Zabc", S, S, S, u, optimize=True)
     return {"v": np.einsum("Zai,Zbj,Zck,Zabc->Zijk", S, S, S, r, optimize=True)}
 
@@ -279,16 +352,28 @@ WIDE = {"a": (2, 3), "b": (2, 3), "c": (2, 3), "u": (3, 3, 3)}
 CUBES = {"S": (11, 11), "D": (11, 11, 11), "u": (11, 11, 11)}
 # The shapes of each program's inputs, and what it computes.
 PUBLIC = {
-    "big.8.in": ({"a": (3, 3), "b": (3, 3)}, lambda a, b: {"c": np.stack([a, b], axis=1)}),
+    "big.8.in": (
+        {"a": (3, 3), "b": (3, 3)},
+        lambda a, b: {"c": np.stack([a, b], axis=1)},
+    ),
     "big.13.in": ({"a": (3, 3)}, lambda a: {"c": a}),
     "big.15.io.in": (SQUARES, stacked),
     "big.16.io.in": (SQUARES, lambda **x: {**stacked(**x), "u": x["u"]}),
-    "big.18.io.in": ({"a": (2, 3), "u": (3, 3, 3)}, lambda a, u: interpolated(a, a, a, u)),
+    "big.18.io.in": (
+        {"a": (2, 3), "u": (3, 3, 3)},
+        lambda a, u: interpolated(a, a, a, u),
+    ),
     "big.20.io.in": (WIDE, interpolated),
-    "big.21.io.in": (WIDE, lambda a, b, u, **_: {"v": np.einsum("Zaj,Zbk,Zijk->Zabi", a, b, u)}),
+    "big.21.io.in": (
+        WIDE,
+        lambda a, b, u, **_: {"v": np.einsum("Zaj,Zbk,Zijk->Zabi", a, b, u)},
+    ),
     "valid.in": ({"foo": (2, 2, 4)}, lambda foo: {"fubar": foo}),
     "helmholtz.cfd": (CUBES, helmholtz),
-    "helmholtz2.cfd": (CUBES, lambda **x: {"v": thrice("Zka,Zijk->Zaij", x["S"], x["u"])}),
+    "helmholtz2.cfd": (
+        CUBES,
+        lambda **x: {"v": thrice("Zka,Zijk->Zaij", x["S"], x["u"])},
+    ),
 }
 
 

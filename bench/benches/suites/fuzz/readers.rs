@@ -102,6 +102,12 @@ fn scan(folder: &Path, name: &str) -> Result<(), Diagnostics> {
     olympus_scan::scan(&[folder.join(name)], &[], &[], &LIBRARY).map(drop)
 }
 
+fn tensor(folder: &Path, name: &str) -> Result<(), Diagnostics> {
+    let entry = format!("name: s\nkernels: [{{name: k, tensor: {name}, multipliers: 4}}]");
+    std::fs::write(folder.join("system.yaml"), entry).expect("a writable folder");
+    olympus_read::system(&folder.join("system.yaml"), "u50").map(drop)
+}
+
 pub fn all() -> Vec<Reader> {
     let reader = |name, files, fixed, read| Reader { name, files, fixed, read };
     let evidence = ["syn/report/csynth.xml", ".autopilot/db/blur.tbgen.tcl"];
@@ -167,6 +173,15 @@ pub fn all() -> Vec<Reader> {
             vec![("gain/kernel.yaml", file("bench/benches/suites/fuzz/seeds/kernel.yaml"))],
             vec![("gain/scale.v", file("examples/scale/scale.v"))],
             |folder, _| olympus_library::describe(Some("gain"), &[folder.into()], &[]).map(drop),
+        ),
+        reader(
+            "tensor",
+            vec![
+                ("program.cfd", file("bench/benches/suites/fuzz/seeds/program.cfd")),
+                ("program.tensor", file("bench/benches/suites/fuzz/seeds/program.tensor")),
+            ],
+            Vec::new(),
+            tensor,
         ),
         reader("esp", seeds(&["memlist.txt", "lib.txt"]), Vec::new(), memories),
     ]

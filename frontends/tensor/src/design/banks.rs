@@ -35,6 +35,16 @@ pub fn widen(banks: &mut Banks, step: &Step, unroll: &Unroll) {
     }
 }
 
+/// An output lies in the same memory as the input that it replaces.
+pub fn join_replaced(banks: &mut Banks, program: &Program) {
+    for output in 0..banks.len() {
+        if let Some(input) = program.replaced_by(output) {
+            banks[output] = serving(&banks[input], &banks[output]);
+            banks[input] = banks[output].clone();
+        }
+    }
+}
+
 /// The banks among which a lane of `access` has to choose.
 pub fn ways(banks: &[u64], step: &Step, unroll: &Unroll, access: &Access) -> u64 {
     let axes = access.axes.iter().zip(banks).filter_map(|(axis, banks)| Some((axis.index?, banks)));

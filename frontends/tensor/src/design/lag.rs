@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 
 use super::Design;
 use super::banks::common_multiple;
-use crate::program::{Access, Boundary, strides};
+use crate::program::{Access, Axis, Boundary, strides};
 
 impl Design {
     /// The cycles from one value of each index of `step` to the next.
@@ -37,8 +37,7 @@ impl Design {
         let written = |axis: usize, value: u64| {
             // Where a read gives zero, any element may stand in.
             let position = read.axes[axis].position(value, shape[axis]).unwrap_or_else(|| {
-                let nearest =
-                    crate::program::Axis { boundary: Some(Boundary::Clamp), ..read.axes[axis] };
+                let nearest = Axis { boundary: Some(Boundary::Clamp), ..read.axes[axis] };
                 nearest.position(value, shape[axis]).unwrap_or(0)
             });
             target.axes[axis].index.map_or(0, |own| position / unroll.factors[own] * paces[own])

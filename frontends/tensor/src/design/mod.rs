@@ -1,21 +1,23 @@
 //! Cores for a program: how far each loop is unrolled, the banks of each array, and when each step
 //! runs. Nothing in a core ever waits, so all its times are known exactly.
 
+mod assemble;
 mod banks;
 mod copies;
 mod cost;
 mod datapath;
 mod lag;
+mod offers;
 mod schedule;
 mod search;
 mod unroll;
 
 pub use self::datapath::{Datapath, Node, Operation, Term};
+pub use self::offers::offers;
 pub use self::schedule::{READ_ISSUE, Schedule};
-pub use self::search::offers;
 pub use self::unroll::{MOST_LANES, Unroll};
 use crate::format::Format;
-use crate::program::{Access, Program};
+use crate::program::{Access, Program, Role};
 use olympus_ip_library::figures::arithmetic::Dot;
 
 #[derive(Clone, Debug)]
@@ -56,7 +58,7 @@ impl Design {
     /// The user's arrays, and the temporaries that are left.
     pub fn live_arrays(&self) -> impl Iterator<Item = usize> {
         (0..self.program.arrays.len()).filter(|&array| {
-            self.program.arrays[array].role != crate::program::Role::Temporary
+            self.program.arrays[array].role != Role::Temporary
                 || self.program.writers(array).next().is_some()
         })
     }

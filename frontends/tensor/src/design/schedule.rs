@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::Design;
-use crate::program::Role;
+use crate::program::{Array, Role};
 
 /// From a step's start to its first read.
 pub const READ_ISSUE: u64 = 2;
@@ -133,9 +133,8 @@ impl Design {
     /// The cycles in which `array` holds what will be needed, if that is not always.
     pub fn lifetime(&self, array: usize) -> Option<Range<u64>> {
         let (role, name) = (self.program.arrays[array].role, &self.program.arrays[array].name);
-        let is_twin = |other: &crate::program::Array| {
-            other.name == *name && ![role, Role::Temporary].contains(&other.role)
-        };
+        let is_twin =
+            |other: &Array| other.name == *name && ![role, Role::Temporary].contains(&other.role);
         if role == Role::Constant
             || role != Role::Temporary && self.program.arrays.iter().any(is_twin)
         {

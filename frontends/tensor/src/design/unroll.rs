@@ -35,7 +35,7 @@ impl Unroll {
         Self::new(step, vec![1; step.extents.len()])
     }
 
-    /// Those for `step`, the fewest lanes first. An index with an offset is never unrolled.
+    /// Those for `step`, the fewest lanes first, and of those the fewest outputs. An index with an offset is never unrolled.
     pub fn choices(program: &Program, step: &Step) -> Vec<Self> {
         let mut is_free = vec![true; step.extents.len()];
         for access in step.body.reads().chain([&step.target]) {
@@ -64,7 +64,7 @@ impl Unroll {
         }
         let mut choices: Vec<Self> =
             all.into_iter().map(|factors| Self::new(step, factors)).collect();
-        choices.sort_by_key(Self::lanes);
+        choices.sort_by_key(|own| (own.lanes(), own.outputs));
         choices
     }
 

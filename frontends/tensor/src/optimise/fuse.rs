@@ -11,7 +11,7 @@ pub enum Fusion {
     OuterProducts,
     /// Into steps that only copy, so that each keeps to one operation.
     Copies,
-    /// Wherever no work is then done twice, and no step gets a second sum.
+    /// Wherever no work is then done twice, and all of a step's sums run in the same loops.
     Full,
 }
 
@@ -48,7 +48,8 @@ fn may_fuse(program: &Program, writer: &Step, step: &Step, read: &Access, fusion
     if !is_whole || !program.is_plain(step, read) || inner.len() + outer.len() > MOST_PARTS {
         return false;
     }
-    let is_summed = step.body.sum().is_some_and(|sum| sum.reads().any(|own| own == read));
+    let mut sums = outer.iter().filter(|part| matches!(part, Expr::Sum(..)));
+    let is_summed = sums.any(|sum| sum.reads().any(|own| own == read));
     let is_read_once =
         read.is_permutation_of(if is_summed { step.extents.len() } else { step.kept() });
     match fusion {
@@ -60,13 +61,17 @@ fn may_fuse(program: &Program, writer: &Step, step: &Step, read: &Access, fusion
             })
         }
         Fusion::Copies => is_read_once && step.is_copy(),
-        Fusion::Full => is_read_once && (writer.body.sum().is_none() || step.body.sum().is_none()),
+        Fusion::Full => {
+            let (added, own) = (writer.summed(), step.summed());
+            is_read_once && (added.is_empty() || !is_summed && (own.is_empty() || own == added))
+        }
     }
 }
 
 fn fused(writer: &Step, step: &Step, read: &Access) -> Step {
-    let extents = [&step.extents[..], &writer.extents[writer.kept()..]].concat();
-    let indices: Vec<usize> = read.indices().chain(step.extents.len()..extents.len()).collect();
+    let summed = if step.summed().is_empty() { writer.summed() } else { step.summed() };
+    let extents = [&step.extents[..step.kept()], summed].concat();
+    let indices: Vec<usize> = read.indices().chain(step.kept()..extents.len()).collect();
     let inner = writer.body.rewritten(&|index| indices[index], &mut Expr::Read);
     let body =
         step.body.with_reads(|own| if own == *read { inner.clone() } else { Expr::Read(own) });

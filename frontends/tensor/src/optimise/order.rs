@@ -63,7 +63,10 @@ impl Product<'_> {
             best[set].0 = f64::INFINITY;
             let mut half = (set - 1) & set;
             while half > set ^ half {
-                let own = self.size(results[half] | results[set ^ half]);
+                // A scalar that comes last can be fused with what follows, so it wins a tie.
+                let is_scaling = set == all && (results[half] == 0 || results[set ^ half] == 0);
+                let own =
+                    self.size(results[half] | results[set ^ half]) - 0.5 * f64::from(is_scaling);
                 let cost = own + best[half].0 + best[set ^ half].0;
                 if cost < best[set].0 {
                     best[set] = (cost, half);

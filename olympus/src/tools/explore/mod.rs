@@ -1,5 +1,7 @@
 //! `olympus explore`: what each further piece of the board buys.
 
+mod formats;
+
 use std::path::PathBuf;
 
 use clap::Args;
@@ -27,6 +29,9 @@ pub struct ExploreArgs {
     /// Where the plot goes [default: build/SYSTEM-BOARD-explore.svg]
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
+    /// A number format to compare for `tensor` kernels; repeat it for more [default: five usual ones]
+    #[arg(long = "type", value_name = "TYPE")]
+    types: Vec<String>,
 }
 
 impl Tool for ExploreArgs {
@@ -34,6 +39,7 @@ impl Tool for ExploreArgs {
         let system = read(&self.system, &self.board)?;
         listener.messages(system.warnings());
         let front = olympus_planner::front(&system.inner, &system.board, self.options.checked()?)?;
+        let formats = formats::compare(self, &system)?;
         let first = &front[0];
         let (system, board) = (&first.system.name, &first.board.name);
         let plot = (self.plot.clone())
@@ -50,10 +56,11 @@ impl Tool for ExploreArgs {
         let text = format!(
             "{system} on {board} at {} MHz: the smallest system found for each rate (estimates)\n\n{}\n\
          Area is the mean share of what the ceilings allow. The fastest is limited by {}.\n\
-         To build another, put its rate in the system file as `target`.\n\nWrote {}\n",
+         To build another, put its rate in the system file as `target`.\n{}\nWrote {}\n",
             first.clock_mhz,
             rows(&front),
             front[front.len() - 1].kernels[0].limited_by.description(),
+            formats::text(&formats),
             plot.display(),
         );
         let json = json!({
@@ -63,6 +70,7 @@ impl Tool for ExploreArgs {
             "clock_mhz": json::clock(first.clock_mhz),
             "plot": plot.to_string_lossy(),
             "points": front.iter().map(point).collect::<Vec<_>>(),
+            "formats": formats.iter().map(formats::json).collect::<Vec<_>>(),
         });
         Ok(Report { text, json, ..Report::default() })
     }
