@@ -33,7 +33,10 @@ pub fn score(corpus: &str) -> Score {
     let folder = repository("bench/scan").join(corpus);
     let report = run(olympus().arg("scan").arg(&folder).arg("--json")).succeeds().json();
     let (mut score, mut found) = (Score::default(), BTreeMap::new());
-    for one in report["matches"].as_array().expect("a list") {
+    // The corpora fill their test data and their coefficients with random numbers.
+    for one in
+        report["matches"].as_array().expect("a list").iter().filter(|one| one["ip"] != "random")
+    {
         let [file, function, ip] =
             ["file", "function", "ip"].map(|key| one[key].as_str().expect("text"));
         let file = stem(Path::new(file));

@@ -14,14 +14,16 @@
 /* The most that rounding may cost, as a share of the largest result. */
 #define OFFLOAD_ERROR 1e-4
 
-static inline int offload_is_fit(offload_call *call) {
-  return call->unfit ? offload_decline(call, call->unfit) : 1;
-}
-
 static inline void offload_will_write(offload_call *call, uintptr_t start, size_t size) {
   offload_span *last = call->output_count ? &call->outputs[call->output_count - 1] : NULL;
   if (last && last->end == start) {
     last->end += size;
+    return;
+  }
+  /* Real and imaginary parts are often two arrays, which are written in turn. */
+  if (last && call->output_count > 1 && last[-1].end == start) {
+    last[-1].end += size;
+    call->is_unsorted = 1;
     return;
   }
   call->is_unsorted |= last && last->end > start;
@@ -45,6 +47,11 @@ static inline void offload_sort_outputs(offload_call *call) {
   for (long i = 1; i < call->output_count; i++)
     if (call->outputs[i].start < call->outputs[i - 1].end) call->unfit = "its outputs overlap";
   call->is_unsorted = 0;
+}
+
+static inline int offload_is_fit(offload_call *call) {
+  if (call->is_unsorted) offload_sort_outputs(call);
+  return call->unfit ? offload_decline(call, call->unfit) : 1;
 }
 
 static inline void offload_will_read(offload_call *call, uintptr_t start, size_t size) {
@@ -73,6 +80,43 @@ extern "C++" template <class T> inline uintptr_t offload_address(const T &place)
 #define OFFLOAD_WILL_READ(place) offload_will_read(&ol_call, offload_address(place), sizeof(place))
 #define OFFLOAD_READ(place) (OFFLOAD_WILL_READ(place), (place))
 
+/* Whether the program's elements lie as in a flat array, so that a target can work on them in place. */
+typedef struct offload_layout {
+  uintptr_t first;
+  size_t size;
+  int is_real, is_flat;
+} offload_layout;
+
+#define OFFLOAD_LAYOUT(type) {0, sizeof(type), (type)1 / 2 > 0, ol_call.target->borrows}
+
+/* `place` is the element at `index` of that array, and the first that is given is at 0. */
+#define OFFLOAD_LIES_AT(layout, index, place)                                                   \
+  ((layout).first = (index) != 0 ? (layout).first : offload_address(place),                     \
+   (layout).is_flat &= sizeof(place) == (layout).size && ((1 ? 1 : (place)) / 2 > 0) == (layout).is_real && \
+                       offload_address(place) == (layout).first + (size_t)(index) * (layout).size)
+
+enum { OFFLOAD_IN, OFFLOAD_OUT, OFFLOAD_IN_PLACE };
+
+/* The program's own elements if they lie flat, and else room for a copy. */
+static inline void *offload_borrow(offload_call *call, offload_layout *layout, long count, int use) {
+  layout->is_flat &= count > 1;
+  if (!layout->is_flat) return offload_buffer(call, count, layout->size);
+  if (use == OFFLOAD_OUT) offload_will_write(call, layout->first, (size_t)count * layout->size);
+  if (use == OFFLOAD_IN) offload_will_read(call, layout->first, (size_t)count * layout->size);
+  return (void *)layout->first;
+}
+
+/* The real and the imaginary part of a complex number of the language, as places. */
+#ifdef __cplusplus
+extern "C++" template <class T> typename T::value_type offload_part_of(const T &);
+extern "C++" float offload_part_of(const __complex__ float &);
+extern "C++" double offload_part_of(const __complex__ double &);
+#define OFFLOAD_PART_TYPE(z) __typeof__(offload_part_of(z))
+#else
+#define OFFLOAD_PART_TYPE(z) __typeof__((__extension__ __real__(z)) + 0)
+#endif
+#define OFFLOAD_PART(z, part) (((OFFLOAD_PART_TYPE(z) *)offload_address(z))[part])
+
 /* The bits are tested, since `-ffast-math` takes every number for finite. */
 static inline float offload_float(offload_call *call, double value) {
   uint64_t bits;
@@ -95,12 +139,15 @@ static inline double offload_size(const float *values, long count) {
   return largest;
 }
 
-/* The largest absolute value of an input, which must be in range. */
-static inline double offload_largest(offload_call *call, const float *values, long count) {
-  const double largest = offload_size(values, count);
+/* `largest` is the largest absolute value of an input, which must be in range. */
+static inline double offload_in_range(offload_call *call, double largest) {
   if (largest > OFFLOAD_LARGEST || (largest > 0 && largest < OFFLOAD_SMALLEST))
     call->unfit = "its values are too large or too small for sums in float32";
   return largest;
+}
+
+static inline double offload_largest(offload_call *call, const float *values, long count) {
+  return offload_in_range(call, offload_size(values, count));
 }
 
 /* The sum of the absolute values of a filter, which must be in range. */
@@ -112,12 +159,17 @@ static inline double offload_weight(offload_call *call, const float *values, lon
 }
 
 /* Whether sums of rounded inputs, whose terms add up to at most `terms`, have not cancelled so far
- * that the rounding shows. `more` is null, or as many results again. */
+ * that the rounding shows in the `largest` of them. */
+static inline int offload_is_precise(offload_call *call, double terms, double largest) {
+  if (!call->is_rounded || largest >= FLT_EPSILON * terms / OFFLOAD_ERROR) return 1;
+  return offload_decline(call, "its results are too small beside its inputs for float32");
+}
+
+/* The same for the `results` themselves. `more` is null, or as many results again. */
 static inline int offload_keeps_digits(offload_call *call, double terms, const float *results,
                                        const float *more, long count) {
-  const double least = call->is_rounded ? FLT_EPSILON * terms / OFFLOAD_ERROR : 0;
-  if (offload_size(results, count) >= least || (more && offload_size(more, count) >= least)) return 1;
-  return offload_decline(call, "its results are too small beside its inputs for float32");
+  const double own = offload_size(results, count), other = more ? offload_size(more, count) : 0;
+  return offload_is_precise(call, terms, own > other ? own : other);
 }
 
 #endif

@@ -6,6 +6,8 @@
 //! | `flow` | for each function, its stores in a normal form |
 //! | `pattern` | the same for each kernel's reference code |
 //! | `similarity` | the ways in which a pattern's stores occur in a function |
+//! | `probe` | the functions that do what a pattern does when the `interpreter` runs them |
+//! | `random` | the loops that fill arrays with random numbers |
 //! | `interface` | the program's expression for each argument of the adapter, and what differs |
 //! | `check` | what else differs when the `interpreter` runs the code and its patch |
 //! | [`offload`] | the system file, the adapters and the patch |
@@ -18,6 +20,8 @@ mod interpreter;
 mod marks;
 pub mod offload;
 mod pattern;
+mod probe;
+mod random;
 mod similarity;
 mod syntax;
 
@@ -27,7 +31,7 @@ use olympus_ir::Diagnostics;
 
 pub use self::find::{By, Match, THRESHOLD};
 pub use self::interface::Differences;
-pub use self::pattern::{KernelFolder, Library};
+pub use self::pattern::{FPGA, KernelFolder, Library};
 use self::syntax::Program;
 
 #[derive(Debug)]
@@ -35,6 +39,7 @@ pub struct Scan {
     program: Program,
     /// In order of file and line.
     pub matches: Vec<Match>,
+    plannings: Vec<find::Planning>,
     /// On what could not be read.
     pub notes: Diagnostics,
 }
@@ -50,7 +55,8 @@ pub fn scan(
     let (files, mut notes) = syntax::gather(sources, search, definitions)?;
     let mut program = Program::new(files);
     notes.0.append(&mut program.notes);
-    Ok(Scan { matches: find::all(&program, library), program, notes })
+    let plannings = find::plannings(&program, library);
+    Ok(Scan { matches: find::all(&program, library, &plannings), plannings, program, notes })
 }
 
 impl Scan {

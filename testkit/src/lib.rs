@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 
 pub use outcome::{Outcome, run};
 pub use scratch::Scratch;
-pub use tools::{ipxact_schema, litex_make, olympus, optional_tool, tool};
+pub use tools::{cuda_headers, ipxact_schema, litex_make, olympus, optional_tool, tool};
 
 /// `path`, given relative to the root of the repository.
 pub fn repository(path: &str) -> PathBuf {

@@ -18,12 +18,22 @@ pub fn tool(name: &str) -> Command {
 /// `None`, with a note, only if `scripts/install` has found that it cannot supply the program.
 #[track_caller]
 pub fn optional_tool(name: &str) -> Option<Command> {
+    is_installed(name).then(|| tool(name))
+}
+
+/// The folder of NVIDIA's headers, or `None` in the same case.
+pub fn cuda_headers() -> Option<std::path::PathBuf> {
+    is_installed("cuda")
+        .then(|| env::var_os("OLYMPUS_CUDA_HEADERS").expect("`. scripts/env` has been run").into())
+}
+
+fn is_installed(name: &str) -> bool {
     let unavailable = env::var("OLYMPUS_UNAVAILABLE_TOOLS").unwrap_or_default();
-    if unavailable.split_whitespace().any(|missing| missing == name) {
+    let is_missing = unavailable.split_whitespace().any(|missing| missing == name);
+    if is_missing {
         crate::report_not_run(&format!("`{name}` needs micromamba, mamba or conda to install it"));
-        return None;
     }
-    Some(tool(name))
+    !is_missing
 }
 
 /// The `olympus` command, which cargo builds for the integration tests of its crate.

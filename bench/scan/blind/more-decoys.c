@@ -37,18 +37,6 @@ void decoy_stripe_parity(uint8_t **disk, int disks, uint8_t *parity, size_t len)
     }
 }
 
-void decoy_dft(const double *xr, const double *xi, double *yr, double *yi, int n)
-{
-    for (int k = 0; k < n; k++) {
-        yr[k] = yi[k] = 0;
-        for (int t = 0; t < n; t++) {
-            double angle = -6.283185307179586 * k * t / n, c = cos(angle), s = sin(angle);
-            yr[k] += xr[t] * c - xi[t] * s;
-            yi[k] += xr[t] * s + xi[t] * c;
-        }
-    }
-}
-
 void decoy_complex_mixer(const float *a, const float *b, float *out, int n)
 {
     for (int i = 0; i < 2 * n; i += 2) {

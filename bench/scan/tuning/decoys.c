@@ -64,9 +64,6 @@ void decoy_adaptive_filter(const float *x, const float *d, float *w, float *y, i
   }
 }
 void decoy_heat(const float *u, float *v, int n) { for (int i = 1; i < n - 1; i++) v[i] = u[i] + 0.1f * (u[i - 1] - 2 * u[i] + u[i + 1]); }
-void decoy_elimination(double a[][8], int n) {
-  EACH(c, n) for (int r = c + 1; r < n; r++) { double f = a[r][c] / a[c][c]; EACH(j, n) a[r][j] -= f * a[c][j]; }
-}
 void decoy_binary_product(uint8_t a[][8], uint8_t b[][8], uint8_t c[][8]) { EACH(i, 8) EACH(j, 8) EACH(k, 8) c[i][j] ^= a[i][k] & b[k][j]; }
 uint32_t decoy_crc(const uint8_t *p, int n) {
   uint32_t c = ~0u;

@@ -58,7 +58,7 @@ impl Catalogue {
 }
 
 /// What `folder` holds, in order of name and without hidden files.
-fn entries(folder: &Path) -> Vec<PathBuf> {
+pub fn entries(folder: &Path) -> Vec<PathBuf> {
     let entries = folder.read_dir().into_iter().flatten().flatten();
     let visible = entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
     let mut paths: Vec<_> = visible.map(|entry| entry.path()).collect();

@@ -26,7 +26,7 @@ pub use self::catalogue::Catalogue;
 use self::catalogue::{DESCRIPTOR, Folder};
 pub use self::describe::{Described, DescribedParameter, describe};
 use self::descriptor::Descriptor;
-pub use self::patterns::patterns;
+pub use self::patterns::{has_kernels, patterns};
 use olympus_schema::formula::Names;
 
 /// A kernel's folder with its descriptor.

@@ -1,4 +1,16 @@
-/* dtw: the kernel's own result, which for `metric: squared` is a root. */
+/* dtw: whether float32 holds `sum`, the cost of at most `steps` steps, and its digits. */
+static inline int offload_dtw_is_fit(offload_call *call, double largest, long steps, int is_squared,
+                                     double sum) {
+  if (!(sum < OFFLOAD_LARGEST)) return offload_decline(call, "its distance is too large");
+  /* The squares of the distance, and of what rounding the samples may add to it. */
+  const double distance = is_squared ? sum : sum * sum, step = FLT_EPSILON * largest;
+  const double error = step * step * (double)steps * (is_squared ? 1 : (double)steps);
+  if (call->is_rounded && error > OFFLOAD_ERROR * OFFLOAD_ERROR * distance)
+    return offload_decline(call, "its series differ too little for float32");
+  return offload_is_fit(call);
+}
+
+/* The kernel's own result, which for `metric: squared` is a root. */
 static inline int offload_dtw(offload_call *call, const float *a, const float *b, long n, long m,
                               int is_root, double *result) {
   const long length = offload_room(call, "a");
@@ -13,14 +25,7 @@ static inline int offload_dtw(offload_call *call, const float *a, const float *b
                                     {"n", &n},     {"m", &m},              {0, 0}};
   if (!offload_is_fit(call) || !offload_run(call, 1, given)) return 0;
   *result = distance;
-  if (!((is_root ? *result * *result : *result) < OFFLOAD_LARGEST))
-    return offload_decline(call, "its distance is too large");
-  /* The square of what rounding the samples may add to the distance. */
-  const double step = FLT_EPSILON * largest, steps = (double)(n + m);
-  const double error = step * step * (is_root ? steps : steps * steps);
-  if (call->is_rounded && error > OFFLOAD_ERROR * OFFLOAD_ERROR * *result * *result)
-    return offload_decline(call, "its series differ too little for float32");
-  return 1;
+  return offload_dtw_is_fit(call, largest, n + m, is_root, is_root ? *result * *result : *result);
 }
 
 static inline int offload_dtw_squared(offload_call *call, const float *a, const float *b, long n,

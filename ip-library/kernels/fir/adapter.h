@@ -66,11 +66,35 @@ static inline int offload_fir(offload_call *call, const float *x_re, const float
   return offload_keeps_digits(call, terms, y_re, y_im, count);
 }
 
-#define offload_fir_real(call, x, h, y, n, m) \
-  offload_fir(call, x, NULL, h, NULL, y, NULL, n, m, m - 1, n - m + 1)
-#define offload_fir_real_full(call, x, h, y, n, m) \
-  offload_fir(call, x, NULL, h, NULL, y, NULL, n, m, 0, n + m - 1)
-#define offload_fir_complex(call, x_re, x_im, h_re, h_im, y_re, y_im, n, m) \
-  offload_fir(call, x_re, x_im, h_re, h_im, y_re, y_im, n, m, m - 1, n - m + 1)
-#define offload_fir_complex_full(call, x_re, x_im, h_re, h_im, y_re, y_im, n, m) \
-  offload_fir(call, x_re, x_im, h_re, h_im, y_re, y_im, n, m, 0, n + m - 1)
+/* The forms, for any target's function `fir` with the parameters of `offload_fir`. */
+#define OFFLOAD_FIR_VALID(fir, call, x, h, y, n, m) fir(call, x, NULL, h, NULL, y, NULL, n, m, m - 1, n - m + 1)
+#define OFFLOAD_FIR_FULL(fir, call, x, h, y, n, m) fir(call, x, NULL, h, NULL, y, NULL, n, m, 0, n + m - 1)
+#define OFFLOAD_FIR_CAUSAL(fir, call, x, h, y, n, m) fir(call, x, NULL, h, NULL, y, NULL, n, m, 0, n)
+#define OFFLOAD_FIR_COMPLEX(fir, call, x_re, x_im, h_re, h_im, y_re, y_im, n, m) \
+  fir(call, x_re, x_im, h_re, h_im, y_re, y_im, n, m, m - 1, n - m + 1)
+#define OFFLOAD_FIR_COMPLEX_FULL(fir, call, x_re, x_im, h_re, h_im, y_re, y_im, n, m) \
+  fir(call, x_re, x_im, h_re, h_im, y_re, y_im, n, m, 0, n + m - 1)
+
+/* The state is written last, since it may be the program's own. Any of its three shapes may be null. */
+static inline int offload_fir_with_state(__typeof__(offload_fir) *fir, offload_call *call, const float *before,
+                                         const float *x, const float *h, float *y, float *after, float *latest,
+                                         float *line, long n, long m) {
+  float *all = OFFLOAD_ARRAY(call, float, n + m - 1);
+  memcpy(all, before, (size_t)(m - 1) * sizeof *x);
+  memcpy(all + m - 1, x, (size_t)n * sizeof *x);
+  if (!OFFLOAD_FIR_VALID(fir, call, all, h, y, (n + m - 1), m)) return 0;
+  if (after) memcpy(after, all + n, (size_t)(m - 1) * sizeof *x);
+  if (latest) memcpy(latest, all + n - 1, (size_t)m * sizeof *x);
+  if (line) memcpy(line, all + n, (size_t)(m - 1) * sizeof *x);
+  if (line) memcpy(line + m - 1, all + m - 1, (size_t)n * sizeof *x);
+  return 1;
+}
+
+#define offload_fir_real(...) OFFLOAD_FIR_VALID(offload_fir, __VA_ARGS__)
+#define offload_fir_real_full(...) OFFLOAD_FIR_FULL(offload_fir, __VA_ARGS__)
+#define offload_fir_complex(...) OFFLOAD_FIR_COMPLEX(offload_fir, __VA_ARGS__)
+#define offload_fir_complex_full(...) OFFLOAD_FIR_COMPLEX_FULL(offload_fir, __VA_ARGS__)
+#define offload_fir_valid offload_fir_real
+#define offload_fir_full offload_fir_real_full
+#define offload_fir_causal(...) OFFLOAD_FIR_CAUSAL(offload_fir, __VA_ARGS__)
+#define offload_fir_carried(...) offload_fir_with_state(offload_fir, __VA_ARGS__)

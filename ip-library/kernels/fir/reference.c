@@ -47,3 +47,30 @@ void fir_folded(const float *x, const float *h, float *y, long n, long m) {
   for (long i = 0; i < n; i++)
     for (long k = 0; k < m; k++) y[i] += h[k] * (x[i - k] + x[i + k]);
 }
+
+/* The rest are compared with what a function does, however its loops are unrolled or split. */
+
+void fir_full(const float x[n], const float h[m], float y[n + m - 1], long n, long m) {
+  for (long i = 0; i < n; i++)
+    for (long k = 0; k < m; k++) y[i + k] += h[k] * x[i];
+}
+
+void fir_valid(const float x[n], const float h[m], float y[n - m + 1], long n, long m) {
+  for (long i = 0; i < n - m + 1; i++)
+    for (long k = 0; k < m; k++) y[i] += h[k] * x[i + m - 1 - k];
+}
+
+void fir_causal(const float x[n], const float h[m], float y[n], long n, long m) {
+  for (long i = 0; i < n; i++)
+    for (long k = 0; k < m && k <= i; k++) y[i] += h[k] * x[i - k];
+}
+
+/* A block of a stream, after the samples `before`. The next call's are kept in `after`, or with one
+ * more in `latest`, or in a `line` that also holds the block. */
+void fir_carried(const float before[m - 1], const float x[n], const float h[m], float y[n],
+                 float after[m - 1], float latest[m], float line[n + m - 1], long n, long m) {
+  for (long i = 0; i < n + m - 1; i++) line[i] = i < m - 1 ? before[i] : x[i - m + 1];
+  fir_valid(line, h, y, n + m - 1, m);
+  for (long k = 0; k < m; k++) latest[k] = line[n - 1 + k];
+  for (long k = 0; k < m - 1; k++) line[k] = after[k] = latest[k + 1];
+}

@@ -4,6 +4,13 @@ sizes:
 forms:
   - {name: fir_real_full, reals_only: true}
   - {name: fir_step, delay_line: line}
+behaviour:
+  forms: [fir_full, fir_valid, fir_causal, fir_carried]
+  needs: products
+  values: [16, 5]
+  sizes: [4, 3, 9, 2, 8, 17, 1, 6]
+  patience: 2
+  optional: [after, latest, line]
 calls:
   - {names: [arm_conv_f32, riscv_conv_f32, dsps_conv_f32, ippsConv_32f], form: fir_real_full, arguments: [x, n, h, m, y]}
   - names: [arm_fir_f32, riscv_fir_f32, dsps_fir_f32, ippsFIR_32f*, ippsFIRSR_32f*, firfilt_*_execute*]

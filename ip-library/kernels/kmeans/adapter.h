@@ -1,8 +1,8 @@
-/* kmeans: whether float32 holds all distances, and tells rounded centres apart. */
-static inline int offload_kmeans_is_fit(offload_call *call, const float *x, const float *centres,
-                                        long n, long k, long features) {
-  const double reach =
-      offload_largest(call, x, n * features) + offload_largest(call, centres, k * features);
+/* kmeans: whether float32 holds all distances, and tells rounded centres apart. `largest` is
+ * that of the points' features. */
+static inline int offload_kmeans_is_fit(offload_call *call, double largest, const float *centres,
+                                        long k, long features) {
+  const double reach = largest + offload_largest(call, centres, k * features);
   if (reach * reach * (double)features >= OFFLOAD_LARGEST)
     return offload_decline(call, "its distances may be too large");
   for (long c = 0; c < k && call->is_rounded; c++) {
@@ -28,7 +28,7 @@ static inline int offload_kmeans_assign(offload_call *call, const float *x, cons
   if (k < 1) return 0;
   if (k > most || features > width)
     return offload_decline(call, "it exceeds the kernel's `centres` or `features`");
-  if (!offload_kmeans_is_fit(call, x, centres, n, k, features)) return 0;
+  if (!offload_kmeans_is_fit(call, offload_largest(call, x, n * features), centres, k, features)) return 0;
   float *padded = OFFLOAD_ARRAY(call, float, jobs * points * width);
   float *means = OFFLOAD_ARRAY(call, float, most * width);
   uint32_t *nearest = OFFLOAD_ARRAY(call, uint32_t, jobs * points);
@@ -43,21 +43,21 @@ static inline int offload_kmeans_assign(offload_call *call, const float *x, cons
   return 1;
 }
 
-/* The same for a list of each coordinate. Without `z`, the points are in a plane. */
-static inline int offload_kmeans_assign_space(offload_call *call, const float *x, const float *y,
-                                              const float *z, const float *centre_x,
-                                              const float *centre_y, const float *centre_z,
-                                              uint32_t *labels, long n, long k) {
+/* Points from a list of each coordinate. Without `z`, they are in a plane. */
+static inline const float *offload_points(offload_call *call, const float *x, const float *y,
+                                          const float *z, long n) {
   const long features = z ? 3 : 2;
-  const float *parts[] = {x, y, z}, *centre_parts[] = {centre_x, centre_y, centre_z};
+  const float *parts[] = {x, y, z};
   float *points = OFFLOAD_ARRAY(call, float, n * features);
-  float *centres = OFFLOAD_ARRAY(call, float, k * features);
-  for (long f = 0; f < features; f++) {
+  for (long f = 0; f < features; f++)
     for (long i = 0; i < n; i++) points[i * features + f] = parts[f][i];
-    for (long c = 0; c < k; c++) centres[c * features + f] = centre_parts[f][c];
-  }
-  return offload_kmeans_assign(call, points, centres, labels, n, k, features);
+  return points;
 }
 
-#define offload_kmeans_assign_plane(call, x, y, centre_x, centre_y, labels, n, k) \
-  offload_kmeans_assign_space(call, x, y, NULL, centre_x, centre_y, NULL, labels, n, k)
+#define OFFLOAD_KMEANS_PLANE(assign, call, x, y, centre_x, centre_y, labels, n, k) \
+  assign(call, offload_points(call, x, y, NULL, n), offload_points(call, centre_x, centre_y, NULL, k), labels, n, k, 2)
+#define OFFLOAD_KMEANS_SPACE(assign, call, x, y, z, centre_x, centre_y, centre_z, labels, n, k) \
+  assign(call, offload_points(call, x, y, z, n), offload_points(call, centre_x, centre_y, centre_z, k), labels, n, k, 3)
+
+#define offload_kmeans_assign_plane(...) OFFLOAD_KMEANS_PLANE(offload_kmeans_assign, __VA_ARGS__)
+#define offload_kmeans_assign_space(...) OFFLOAD_KMEANS_SPACE(offload_kmeans_assign, __VA_ARGS__)

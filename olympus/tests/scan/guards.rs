@@ -23,10 +23,9 @@ fn the_device_takes_only_the_calls_that_it_gets_right() {
     let simulated = scratch.olympus(&words).succeeds();
     simulated.says("`filter` runs on the CPU: its output overlaps its input");
     assert_eq!(scratch.read("got"), expected);
-    let log = scratch.read("log");
-    let mut counts: Vec<_> =
-        log.lines().map(|line| line.split(' ').take(3).collect::<Vec<_>>().join(" ")).collect();
-    counts.sort();
+    let counts = crate::counts(&scratch);
+    let counts: Vec<_> =
+        counts.iter().map(|(block, own)| format!("{block} {} {}", own.0, own.1)).collect();
     // Each block's calls, and those of them that the device took.
     assert_eq!(counts, ["assign 3 1", "filter 10 3", "slope 6 2", "warp 3 1"]);
 }

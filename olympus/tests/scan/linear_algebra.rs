@@ -1,12 +1,15 @@
 //! Linear algebra is made of the same sums as filters are.
 
 use olympus_testkit::Scratch;
+use serde_json::json;
 
-use crate::scan;
+use crate::matches;
 
 #[test]
-fn none_of_it_is_taken_for_a_kernel() {
+fn only_a_factorisation_is_taken_for_a_block() {
     let scratch = Scratch::new();
     scratch.write("a.c", include_str!("linear_algebra.c"));
-    scan(&scratch, "a.c").succeeds().says("Scanned 19 functions in 1 file: no kernel");
+    let found: Vec<_> =
+        matches(&scratch, "a.c").iter().map(|one| json!([one["function"], one["ip"]])).collect();
+    assert_eq!(found, [json!(["doolittle", "lu"])]);
 }

@@ -1,13 +1,19 @@
 //! `olympus scan`, from C and C++ to a patched program.
 
+mod behaviour;
 mod finding;
+mod gpu;
 mod guards;
 mod linear_algebra;
 mod near_misses;
 mod nests;
 mod patching;
+mod targets;
 mod verifying;
 
+use std::collections::BTreeMap;
+
+use olympus_scan::offload::{Classes, read_log};
 use olympus_testkit::{Outcome, Scratch, repository, run, tool};
 use serde_json::Value;
 
@@ -40,4 +46,12 @@ fn matches(scratch: &Scratch, words: &str) -> Vec<Value> {
 
 fn shell(scratch: &Scratch, line: &str) -> Outcome {
     run(tool("sh").current_dir(scratch.root()).args(["-c", line]))
+}
+
+/// From the file `log`: each block's calls, and those of them that a target took.
+fn counts(scratch: &Scratch) -> BTreeMap<String, (u64, u64)> {
+    let sum = |all: Classes| {
+        all.values().fold((0, 0), |sum, own| (sum.0 + own.calls, sum.1 + own.offloaded))
+    };
+    read_log(&scratch.read("log")).into_iter().map(|(block, all)| (block, sum(all))).collect()
 }

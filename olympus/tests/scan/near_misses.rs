@@ -11,7 +11,7 @@ const HEADERS: &str = "#include <float.h>\n#include <math.h>\n#include <stdint.h
     #include <stdlib.h>\n#include <string.h>\nfloat seen; void use(long);\n";
 
 /// The patch of `plain`, and of each edit in `kept`, is ready and compiles. None in `lost` is ready.
-fn try_edits(plain: &str, kept: &[Edit], lost: &[Edit]) {
+pub fn try_edits(plain: &str, kept: &[Edit], lost: &[Edit]) {
     let scratch = Scratch::new();
     let edits: Vec<_> = [&[""], kept, lost].concat();
     for (index, edit) in edits.iter().enumerate() {
@@ -193,13 +193,17 @@ fn kmeans() {
         "label[p] = best | label[p] = best + 1",
         "x[p * w + t] | x[t * n + p]",
         "int *label | uint8_t *label",
-    ];
-    let lost = [
+        // With these, only the search is cut short.
         "INFINITY | 100",
         "INFINITY | 1e9",
         "INFINITY | extra[p]",
-        "INFINITY | 0",
         "float least = INFINITY; |  | for (int p | float least = INFINITY; for (int p",
+        "int j = 0; j < k; j++ | int j = k - 1; j >= 0; j--",
+        "int j = 0 | int j = 1",
+        "label[p] = best | label[p] = least > 9 ? -1 : best",
+    ];
+    let lost = [
+        "INFINITY | 0",
         "float least | int least | INFINITY | 1 << 30",
         "sum = 0 | sum = extra[j]",
         "sum = 0 | sum = 0.01f * j",
@@ -212,9 +216,6 @@ fn kmeans() {
         "best = j; } | best = j; } if (least < 1e-12f) break;",
         "best = j; } | best = j; } if (least == 1) break;",
         "int best | uint8_t best",
-        "int j = 0; j < k; j++ | int j = k - 1; j >= 0; j--",
-        "int j = 0 | int j = 1",
-        "label[p] = best | label[p] = least > 9 ? -1 : best",
         "if (sum < least) | sum *= extra[j]; if (sum < least)",
     ];
     try_edits(plain, &kept, &lost);

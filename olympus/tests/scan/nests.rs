@@ -43,8 +43,12 @@ fn each_branch_is_patched_and_all_share_a_kernel() {
 fn a_head_or_a_tail_stays_on_the_cpu() {
     expect(&[HEAD, BODY], "", &["ready"], &[BODY]);
     expect(&[BODY, HEAD], "", &["ready"], &[BODY]);
-    expect(&[UNROLLED, REST], "", &["manual"], &[]);
     expect(&[HEAD, UNROLLED], "", &["manual"], &[]);
+}
+
+#[test]
+fn an_unrolled_loop_and_its_tail_are_replaced_as_a_whole() {
+    expect(&[UNROLLED, REST], "", &["ready"], &[]);
 }
 
 #[test]

@@ -4,20 +4,18 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::Subject;
-use crate::flow::Flow;
 use crate::interface::Differences;
-use crate::syntax::{SourceFile, tokens};
+use crate::syntax::{FunctionId, SourceFile, tokens};
 
-pub fn check_build(subject: &Subject, flow: &Flow, differences: &mut Differences) {
+pub fn check_build(subject: &Subject, helpers: &[FunctionId], differences: &mut Differences) {
     let program = subject.program;
-    let helpers = flow.calls.iter().filter(|call| call.is_inlined).filter_map(|call| call.function);
     let mut doubt = |directive: &str| {
         differences.confirm(format!(
             "it depends on {directive}, which the build may settle otherwise; `-D` says how"
         ));
     };
     let mut words = BTreeSet::new();
-    for id in helpers.chain([subject.function]).collect::<BTreeSet<_>>() {
+    for id in helpers.iter().copied().chain([subject.function]).collect::<BTreeSet<_>>() {
         let (file, function) = &program.functions[id];
         let (text, guesses) =
             (&program.files[*file].expanded.text, &program.files[*file].expanded.guesses);
@@ -55,7 +53,12 @@ pub fn check_build(subject: &Subject, flow: &Flow, differences: &mut Differences
             }
         }
     }
-    if subject.bytes.as_ref().is_some_and(|bytes| is_shared_out(&program.files[own_file], bytes)) {
+}
+
+/// For a patch that stands just before its loop.
+pub fn check_threads(subject: &Subject, differences: &mut Differences) {
+    let file = &subject.program.files[subject.program.functions[subject.function].0];
+    if subject.bytes.as_ref().is_some_and(|bytes| is_shared_out(file, bytes)) {
         differences.refuse(
             "its iterations are shared out among threads that would each offload all of it",
         );
@@ -68,7 +71,6 @@ fn holds(outer: &Range<usize>, inner: &Range<usize>) -> bool {
 
 /// Whether `#pragma omp for` stands before the loop.
 fn is_shared_out(file: &SourceFile, bytes: &Range<usize>) -> bool {
-    let before = file.source.text[..file.expanded.origin(bytes.start).0].trim_end().lines().rev();
-    let mut directives = before.map_while(|line| line.trim_start().strip_prefix('#'));
-    directives.any(|line| line.split_whitespace().take(3).eq(["pragma", "omp", "for"]))
+    let pragmas = file.pragmas_before(file.expanded.origin(bytes.start).0);
+    pragmas.iter().any(|pragma| pragma.starts_with("omp for"))
 }

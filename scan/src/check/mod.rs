@@ -6,14 +6,15 @@
 
 mod build;
 mod patch;
+mod search;
 mod trial;
 
 use std::ops::Range;
 
-pub use self::build::check_build;
-use self::patch::Patch;
-use self::trial::{Finding, Trial};
-use crate::interface::{Differences, Interface};
+pub use self::build::{check_build, check_threads};
+pub use self::patch::Patch;
+pub use self::trial::{Finding, Trial, declare_parameters};
+use crate::interface::{Differences, Inner, Interface, Region};
 use crate::interpreter::{Coverage, Draw, Machine, Stop};
 use crate::pattern::{Form, Kernel};
 use crate::syntax::{FunctionId, Program, is_read_after};
@@ -30,6 +31,7 @@ const PATIENCE: u64 = 24;
 const BUDGET: usize = 200_000;
 
 /// What is checked.
+#[derive(Clone)]
 pub struct Subject<'s> {
     pub program: &'s Program,
     pub function: FunctionId,
@@ -80,7 +82,12 @@ pub fn check_results(
         Verdict::Agrees => {}
         Verdict::UsedAfter(name) => differences.refuse(format!("`{name}` is used after the loop")),
         // A difference that is listed may be the cause.
-        Verdict::Differs(how) if differences.to_confirm.is_empty() => differences.refuse(how),
+        Verdict::Differs(how)
+            if differences.to_confirm.is_empty()
+                || matches!(interface.region, Region::Search(_)) =>
+        {
+            differences.refuse(how)
+        }
         Verdict::Differs(why) | Verdict::Doubtful(why) => differences.confirm(why),
         Verdict::OutOfReach(why) => differences.confirm(why),
     }
@@ -169,22 +176,35 @@ fn judge(
     }
     written.sort();
     written.dedup();
-    let is_used = |name: &String| {
-        subject.bytes.as_ref().is_some_and(|bytes| is_read_after(function, bytes, name))
+    let skipped = match &interface.region {
+        Region::Search(crate::interface::Search { inner: Inner::Loop { read, .. }, .. }) => {
+            Some(read)
+        }
+        _ => subject.bytes.as_ref(),
     };
+    let is_used = |name: &String| skipped.is_some_and(|bytes| is_read_after(function, bytes, name));
     if let Some(name) = written.into_iter().find(is_used) {
         Verdict::UsedAfter(name)
-    } else if coverage.has_open_exit {
-        Verdict::Doubtful("it may leave a loop early, which the kernel does not".into())
-    } else if done < SCALES.len() {
+    } else if done < SCALES.len() && !coverage.has_open_exit {
         Verdict::OutOfReach("its results cannot be checked, as no small trial gets through it")
-    } else if let Some(bits) = narrowest {
-        Verdict::Doubtful(format!(
-            "it cuts a whole number to {bits} bits, which the patch does not"
-        ))
-    } else if !coverage.is_sufficient() {
-        Verdict::OutOfReach("it has a test that went the same way in every trial")
     } else {
-        Verdict::Agrees
+        match doubt(&coverage, narrowest) {
+            Some(why) if why == ONE_WAY => Verdict::OutOfReach(ONE_WAY),
+            Some(why) => Verdict::Doubtful(why),
+            None => Verdict::Agrees,
+        }
+    }
+}
+
+const ONE_WAY: &str = "it has a test that went the same way in every trial";
+
+/// Why trials that all agreed may not speak for other data.
+pub fn doubt(coverage: &Coverage, narrowest: Option<u8>) -> Option<String> {
+    if coverage.has_open_exit {
+        Some("it may leave a loop early, which the kernel does not".into())
+    } else if let Some(bits) = narrowest {
+        Some(format!("it cuts a whole number to {bits} bits, which the patch does not"))
+    } else {
+        (!coverage.is_sufficient()).then(|| ONE_WAY.into())
     }
 }

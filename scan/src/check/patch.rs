@@ -1,9 +1,11 @@
 //! Runs what the patch does, with the kernel's reference code in place of the device.
 
 use super::Subject;
-use crate::interface::{Interface, Passed, RESULT, Region, extent_text, index_name, variable_name};
+use crate::interface::{
+    Inner, Interface, NEXT, Passed, RESULT, Region, extent_text, index_name, variable_name,
+};
 use crate::interpreter::{Base, Fill, Kind, Machine, Outcome, Place, Stop, Value, unknown};
-use crate::syntax::{self, Expr, Function, Program, Statement};
+use crate::syntax::{self, Expr, Function, Program, Statement, expression};
 
 /// The adapters leave data to the CPU if it could come near this. So a program may well take a
 /// larger number for infinite.
@@ -18,6 +20,9 @@ pub struct Patch<'s> {
     tables: Vec<Statement>,
     /// What ends a function that is replaced as a whole.
     leaving: Vec<Statement>,
+    conditions: Vec<Expr>,
+    /// A search that is cut short, with its winner.
+    pub search: Option<(Inner, Expr)>,
 }
 
 struct Argument {
@@ -25,7 +30,7 @@ struct Argument {
     element: String,
     extents: Vec<Expr>,
     /// An input's value, or the assignment that takes an output back.
-    copy: Expr,
+    copy: Option<Expr>,
     is_output: bool,
 }
 
@@ -37,47 +42,68 @@ pub enum Done {
     OutOfRange,
 }
 
-fn expression(text: &str) -> Option<Expr> {
-    match syntax::statements(&format!("return {text};"))?.pop()? {
-        Statement::Return(value) => value,
-        _ => None,
-    }
-}
-
 impl<'s> Patch<'s> {
     pub fn new(subject: &Subject<'s>, interface: &Interface) -> Option<Self> {
-        let argument = |Passed { argument, source, sink }: &Passed| {
-            let extents = argument.extents.iter().map(|extent| expression(&extent_text(extent)));
-            Some(Argument {
-                name: variable_name(&argument.name),
-                element: argument.element.replace("long", "int64_t"),
-                extents: extents.collect::<Option<_>>()?,
-                copy: expression(&source.clone().or(sink.as_ref().map(|sink| sink.assignment()))?)?,
-                is_output: sink.is_some(),
-            })
-        };
+        let argument =
+            |(Passed { argument, source, sink }, own): (&Passed, &crate::pattern::Argument)| {
+                let extents =
+                    argument.extents.iter().map(|extent| expression(&extent_text(extent)));
+                Some(Argument {
+                    name: variable_name(&argument.name),
+                    element: own.interpreted().to_owned(),
+                    extents: extents.collect::<Option<_>>()?,
+                    copy: match source.clone().or(sink.as_ref().map(|sink| sink.assignment())) {
+                        Some(text) => Some(expression(&text)?),
+                        None => None,
+                    },
+                    is_output: source.is_none(),
+                })
+            };
         let rank = interface.passed.iter().map(|passed| passed.argument.extents.len()).max();
         let tables = interface.tables.iter().map(|table| table.declaration()).collect::<String>();
+        let (tables, search) = match &interface.region {
+            Region::Search(own) => (
+                format!("{tables} long {NEXT} = 0;"),
+                Some((own.inner.clone(), expression(&own.winner)?)),
+            ),
+            _ => (tables, None),
+        };
         let leaving = if let Region::Body(_, leaving) = &interface.region { leaving } else { "" };
         Some(Self {
             reference: &subject.kernel.reference,
             model: subject.kernel.model(subject.form),
-            arguments: interface.passed.iter().map(argument).collect::<Option<_>>()?,
+            arguments: interface
+                .passed
+                .iter()
+                .zip(&subject.form.arguments)
+                .map(argument)
+                .collect::<Option<_>>()?,
             indices: (0..rank?).map(index_name).collect(),
             tables: syntax::statements(&tables)?,
             leaving: syntax::statements(leaving)?,
+            conditions: interface
+                .conditions
+                .iter()
+                .map(|text| expression(text))
+                .collect::<Option<_>>()?,
+            search,
         })
     }
 
     /// Leaves its variables in the machine's scope.
     pub fn run<'p>(&'p self, machine: &mut Machine<'p>) -> Outcome<Done> {
+        for condition in &self.conditions {
+            if !machine.test(condition)? {
+                return Ok(Done::Declined);
+            }
+        }
         self.tables.iter().try_for_each(|table| machine.statement(table).map(drop))?;
         let mut places = Vec::new();
         for argument in &self.arguments {
             let kind = Kind::new(Base::of(&argument.element), argument.extents.len() as u8);
             let place = Place { cell: machine.memory.fresh(&argument.name, Fill::Zero), kind };
             if kind.rank == 0 {
-                machine.initialise(place, &argument.copy)?;
+                argument.copy.iter().try_for_each(|copy| machine.initialise(place, copy))?;
                 machine.scope.push((&argument.name, place));
             }
             places.push(place);
@@ -90,7 +116,7 @@ impl<'s> Patch<'s> {
         }
         for (argument, place) in arrays().filter(|(argument, _)| !argument.is_output) {
             self.each(machine, &argument.extents, *place, &mut |machine, element| {
-                machine.initialise(element, &argument.copy)
+                argument.copy.iter().try_for_each(|copy| machine.initialise(element, copy))
             })?;
         }
         let result = self.run_model(machine, &places)?;
@@ -106,7 +132,7 @@ impl<'s> Patch<'s> {
                 let own = machine.element(Value::array(flat.cell, kind), Value::whole(count))?;
                 count += 1;
                 machine.store(own, value)?;
-                machine.value(&argument.copy).map(drop)
+                argument.copy.iter().try_for_each(|copy| machine.value(copy).map(drop))
             })?;
         }
         let place = machine.variable(RESULT, result.kind());

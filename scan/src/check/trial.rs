@@ -21,7 +21,7 @@ pub enum Finding {
 }
 
 pub struct Trial<'p> {
-    patch: &'p Patch<'p>,
+    pub(super) patch: &'p Patch<'p>,
     bytes: Option<&'p Range<usize>>,
     /// Whether the way to the loop is taken whatever the conditions say.
     is_forced: bool,
@@ -30,12 +30,25 @@ pub struct Trial<'p> {
     arrivals: usize,
     /// Parameters that are the caller's own variables.
     references: Vec<Cell>,
+    /// What results may differ by, as a share of the largest term.
+    pub slack: f64,
     pub finding: Finding,
     pub coverage: Coverage,
     /// The function's variables that the loop sets, and the patch does not.
     pub variables: Vec<&'p str>,
     /// What else a whole function writes, which is often a table of partial results that it is lent.
     pub tables: BTreeSet<String>,
+}
+
+/// Makes `machine` ready to run the body of `function`, whose arguments hold drawn values.
+pub fn declare_parameters<'p>(machine: &mut Machine<'p>, function: &'p Function) {
+    for parameter in &function.parameters {
+        let kind = Kind::of(&parameter.kind, machine.program, machine.file);
+        let place = machine.variable(&parameter.name, kind);
+        machine.scope.push((&parameter.name, place));
+    }
+    let kind = Kind::of(&function.result, machine.program, machine.file);
+    machine.result = Some(machine.variable("return", kind));
 }
 
 impl<'p> Trial<'p> {
@@ -47,6 +60,7 @@ impl<'p> Trial<'p> {
             depth: 0,
             arrivals: 0,
             references: Vec::new(),
+            slack: CANCELLATION,
             finding: Finding::Nothing,
             coverage: Coverage::default(),
             variables: Vec::new(),
@@ -55,14 +69,10 @@ impl<'p> Trial<'p> {
     }
 
     pub fn run(&mut self, machine: &mut Machine<'p>, function: &'p Function) -> Outcome<Exit> {
-        for parameter in &function.parameters {
-            let kind = Kind::of(&parameter.kind, machine.program, machine.file);
-            let place = machine.variable(&parameter.name, kind);
-            machine.scope.push((&parameter.name, place));
-            self.references.extend(parameter.kind.is_reference.then_some(place.cell));
-        }
-        let kind = Kind::of(&function.result, machine.program, machine.file);
-        machine.result = Some(machine.variable("return", kind));
+        declare_parameters(machine, function);
+        let places = function.parameters.iter().zip(&machine.scope);
+        self.references
+            .extend(places.filter(|(own, _)| own.kind.is_reference).map(|(_, named)| named.1.cell));
         match self.bytes {
             Some(bytes) => self.approach(machine, &function.body, bytes),
             None => self.compare(machine, &function.body),
@@ -120,7 +130,13 @@ impl<'p> Trial<'p> {
                 self.depth -= 1;
                 exit
             }
-            _ => self.compare(machine, std::slice::from_ref(statement)),
+            _ => match (statement, &self.patch.search) {
+                (Statement::Loop(own), Some(search)) => {
+                    self.arrivals += 1;
+                    self.compare_searches(machine, own, search)
+                }
+                _ => self.compare(machine, std::slice::from_ref(statement)),
+            },
         }
     }
 
@@ -156,7 +172,7 @@ impl<'p> Trial<'p> {
                 self.variables.push(name);
             } else if self.bytes.is_none() && !patched.contains_key(&cell) {
                 self.tables.insert(machine.memory.spell(machine.memory.root(cell)));
-            } else if !agree(theirs, ours, largest) {
+            } else if !agree(theirs, ours, self.slack * largest) {
                 let sizes: Vec<_> =
                     sizes.iter().map(|(name, size)| format!("{name} = {size}")).collect();
                 let what = match &*machine.memory.spell(cell) {
@@ -178,7 +194,7 @@ impl<'p> Trial<'p> {
     }
 
     /// The name of the function's variable that `cell` is, or is a member of.
-    fn variable(&self, machine: &Machine<'p>, cell: Cell) -> Option<&'p str> {
+    pub(super) fn variable(&self, machine: &Machine<'p>, cell: Cell) -> Option<&'p str> {
         let root = machine.memory.root(cell);
         let is_local = machine.memory.path(cell).all(|key| matches!(key, Key::Member(_)))
             && !self.references.contains(&root)
@@ -187,11 +203,11 @@ impl<'p> Trial<'p> {
     }
 }
 
-fn agree(a: Option<Value>, b: Option<Value>, largest: f64) -> bool {
+pub(super) fn agree(a: Option<Value>, b: Option<Value>, slack: f64) -> bool {
     match (a, b) {
         (Some(Value::Whole(a)), Some(Value::Whole(b))) => a.value == b.value,
         (Some(Value::Real(a)), Some(Value::Real(b))) => {
-            let allowed = RELATIVE_ERROR * a.abs().min(b.abs()) + CANCELLATION * largest;
+            let allowed = RELATIVE_ERROR * a.abs().min(b.abs()) + slack;
             a == b || (a - b).abs() <= allowed || a.is_nan() && b.is_nan()
         }
         (Some(Value::Pointer(a)), Some(Value::Pointer(b))) => {
@@ -201,7 +217,7 @@ fn agree(a: Option<Value>, b: Option<Value>, largest: f64) -> bool {
     }
 }
 
-fn shown(value: Option<Value>) -> String {
+pub(super) fn shown(value: Option<Value>) -> String {
     match value {
         Some(Value::Whole(whole)) => whole.value.to_string(),
         Some(Value::Real(real)) => format!("{:?}", real as f32),

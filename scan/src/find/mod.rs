@@ -1,6 +1,9 @@
 //! All matches of a program, each in the function that is most to the point.
 
+mod drawn;
+mod named;
 mod nests;
+mod probed;
 mod similar;
 
 use petgraph::graphmap::DiGraphMap;
@@ -11,9 +14,10 @@ use std::path::PathBuf;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::interface::{self, Differences, Interface};
+pub use self::named::{Planning, plannings};
+use crate::interface::{self, Differences, Interface, Region};
 use crate::marks;
-use crate::pattern::{Form, Kernel, Library};
+use crate::pattern::{FPGA, Form, Kernel, Library};
 use crate::syntax::{FunctionId, Program};
 
 /// The least score of a match.
@@ -44,6 +48,10 @@ pub struct Match {
     /// The function of `reference.c` that it resembles, or the known function that it calls.
     pub pattern: String,
     pub differences: Differences,
+    /// Where its patch can run, or else where its kernel can.
+    pub targets: Vec<String>,
+    /// Whether it rightly gives other numbers than the program's own code, as random ones are.
+    pub changes_numbers: bool,
     /// From the pattern to the function, if there is something to confirm or an obstacle.
     pub diff: Option<String>,
     pub(crate) id: FunctionId,
@@ -73,6 +81,8 @@ impl Match {
             score: 1.0,
             pattern: pattern.to_owned(),
             differences: Differences::default(),
+            targets: Vec::new(),
+            changes_numbers: false,
             diff: None,
             id,
             interfaces: Vec::new(),
@@ -86,6 +96,35 @@ impl Match {
 
     pub fn can_be_offloaded(&self) -> bool {
         !self.interfaces.is_empty() && self.differences.obstacles.is_empty()
+    }
+
+    fn is_ready(&self) -> bool {
+        self.can_be_offloaded() && self.differences.to_confirm.is_empty()
+    }
+
+    fn find_targets(&mut self, kernel: &Kernel) {
+        let serving = kernel.targets.iter().filter(|target| {
+            self.interfaces.iter().all(|own| target.adapter(&own.adapter).is_some())
+        });
+        self.targets = serving.map(|target| target.name.clone()).collect();
+        if kernel.targets.is_empty() {
+            self.targets.push(FPGA.into());
+        } else if self.targets.is_empty() {
+            self.differences.refuse("no one target has adapters for all its forms");
+        }
+    }
+
+    /// A library may put a new plan where an old one was, so the patch must see each being made.
+    fn check_plans(&mut self, program: &Program, plannings: &[Planning]) {
+        let is_wrapped =
+            self.interfaces.iter().any(|own| matches!(own.region, Region::Wrapped { .. }));
+        if let Some(hidden) =
+            plannings.iter().find(|own| is_wrapped && own.ip == self.ip && own.region.is_none())
+        {
+            let path = program.files[hidden.file].path.display();
+            self.differences
+                .confirm(format!("the patch cannot follow the plan at {path}:{}", hidden.line));
+        }
     }
 
     /// Tries the adapter for the whole function.
@@ -125,7 +164,7 @@ impl Match {
     }
 }
 
-pub fn all(program: &Program, library: &Library) -> Vec<Match> {
+pub fn all(program: &Program, library: &Library, plannings: &[Planning]) -> Vec<Match> {
     let called = |(file, function): &(usize, crate::syntax::Function)| {
         let all = function
             .calls
@@ -145,7 +184,20 @@ pub fn all(program: &Program, library: &Library) -> Vec<Match> {
         }
     }
     let mut found = joined(most_specific(found, library, &callees));
-    found.extend((0..program.functions.len()).flat_map(|id| by_name(program, library, id)));
+    probed::add(program, library, &callees, &mut found);
+    let patched: BTreeSet<FunctionId> =
+        found.iter().filter(|one| one.can_be_offloaded()).map(|one| one.id).collect();
+    let is_patched = |id: FunctionId| {
+        patched.contains(&id) || callees[id].iter().any(|callee| patched.contains(callee))
+    };
+    found.par_extend(
+        (0..callees.len())
+            .into_par_iter()
+            .flat_map_iter(|id| named::calls(program, library, id, &is_patched)),
+    );
+    for kernel in library.kernels.iter().filter(|kernel| !kernel.settings.generators.is_empty()) {
+        found.extend(drawn::all(program, kernel, &callees));
+    }
     found.retain(|one| program.is_scanned(program.functions[one.id].0));
     found.sort_by(|a, b| (&a.file, a.line, &a.ip).cmp(&(&b.file, b.line, &b.ip)));
     let mut uses: BTreeMap<String, usize> = BTreeMap::new();
@@ -162,7 +214,12 @@ pub fn all(program: &Program, library: &Library) -> Vec<Match> {
             one.block = format!("{stem}_{count}");
         }
         uses.insert(one.block.clone(), 1);
-        let form = library.kernel(&one.ip).form(&one.pattern).filter(|_| one.by == By::Similarity);
+        one.find_targets(library.kernel(&one.ip));
+        one.check_plans(program, plannings);
+        let form = library
+            .kernel(&one.ip)
+            .form(&one.pattern)
+            .filter(|_| one.by == By::Similarity && !one.changes_numbers);
         if let Some(form) =
             form.filter(|_| !one.differences.to_confirm.is_empty() || !one.can_be_offloaded())
         {
@@ -229,64 +286,4 @@ fn most_specific(found: Vec<Match>, library: &Library, callees: &[Vec<FunctionId
             && (one.is_own || !is_brought())
     };
     found.iter().filter(is_kept).cloned().collect()
-}
-
-/// Calls of known functions that the program does not define.
-fn by_name(program: &Program, library: &Library, id: FunctionId) -> Vec<Match> {
-    let (file, function) = &program.functions[id];
-    let (source, mut found) = (&program.files[*file], Vec::new());
-    for call in &function.calls {
-        let is_named = |pattern: &String| {
-            interface::matches_pattern(pattern, call.name.trim_start_matches("::"))
-        };
-        let mut known = library
-            .kernels
-            .iter()
-            .flat_map(|kernel| kernel.settings.calls.iter().map(move |known| (kernel, known)));
-        let Some((kernel, known)) = known.find(|(_, known)| known.names.iter().any(is_named))
-        else {
-            continue;
-        };
-        if program
-            .function(&call.name, call.arguments.len(), *file)
-            .is_some_and(|own| program.is_scanned(program.functions[own].0))
-        {
-            continue;
-        }
-        let mut one = Match {
-            by: By::Name,
-            line: source.line(call.bytes.start),
-            ..Match::new(program, id, kernel, &call.name)
-        };
-        match known
-            .form
-            .as_ref()
-            .and_then(|name| kernel.form(&name.value))
-            .filter(|form| form.has_adapter)
-        {
-            Some(form) => {
-                one.choices = kernel.choices(form);
-                one.interfaces.extend(interface::of_call(
-                    form,
-                    known,
-                    source,
-                    call,
-                    &mut one.differences,
-                ));
-                let roles: Vec<_> =
-                    known.arguments.iter().map(|role| role.value.as_str()).collect();
-                let written = source.expanded.text[call.bytes.clone()]
-                    .split_whitespace()
-                    .collect::<Vec<_>>()
-                    .join(" ");
-                one.diff = (!one.differences.to_confirm.is_empty())
-                    .then(|| format!("-{}({})\n+{written}\n", call.name, roles.join(", ")));
-            }
-            None => one.differences.refuse(
-                known.differs.as_deref().unwrap_or("the library has no adapter for this function"),
-            ),
-        }
-        found.push(one);
-    }
-    found
 }

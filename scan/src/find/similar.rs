@@ -5,9 +5,9 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::{FLOAT_ROUNDING, Match, THRESHOLD, nests};
-use crate::check::{Subject, check_build, check_results, shrunk};
+use crate::check::{Subject, check_build, check_results, check_threads, shrunk};
 use crate::flow::{Flow, Known, trace, trace_with};
-use crate::interface::{self, Differences};
+use crate::interface::{self, Differences, Region};
 use crate::pattern::{Form, Kernel, Library};
 use crate::similarity::{Embedding, embeddings, recognise};
 use crate::syntax::{FunctionId, Program};
@@ -113,12 +113,19 @@ fn in_function(
                 let one = judge(program, id, (kernel, form), &mut flow, &embedding, known);
                 let subject = Subject { program, function: id, kernel, form, bytes };
                 let Some(one) = one else { continue };
+                let search = as_search(&one, &subject, &mut flow, &embedding, known);
                 // What another kernel supersedes is not reported, and so needs no check.
                 let is_checked = found.iter().any(|other: &Match| {
                     library.kernel(&other.ip).settings.supersedes.contains(&one.ip)
                         && other.stores.iter().any(|store| one.stores.contains(store))
                 });
-                all.push(Candidate { one, embedding, subject, is_checked });
+                let both = [Some(one), search].into_iter().flatten();
+                all.extend(both.map(|one| Candidate {
+                    one,
+                    embedding: embedding.clone(),
+                    subject: subject.clone(),
+                    is_checked,
+                }));
             }
         }
         let mut chosen = best_of_each_loop(all, &flow, known);
@@ -138,6 +145,28 @@ fn in_function(
         }
     }
     found
+}
+
+/// The same match, with a patch that leaves the loop as it is and only cuts its searches short.
+fn as_search(
+    whole: &Match,
+    subject: &Subject,
+    flow: &mut Flow,
+    embedding: &Embedding,
+    known: &[Option<Known>],
+) -> Option<Match> {
+    let Subject { program, function: id, kernel, form, .. } = *subject;
+    kernel.settings_of(form).filter(|own| own.is_search && form.has_adapter)?;
+    let ((file, function), mut differences) = (&program.functions[id], Differences::default());
+    let interface = interface::of_search(
+        form,
+        (&program.files[*file], function, flow),
+        embedding,
+        known,
+        &mut differences,
+    )?;
+    differences.adapt("the device finds each winner, and the rest of the loop stays on the CPU");
+    Some(Match { interfaces: vec![interface], differences, ..whole.clone() })
 }
 
 /// The loop that a patch would skip, in the preprocessed text.
@@ -184,6 +213,7 @@ impl Candidate<'_> {
     fn check(&mut self, flow: &Flow, known: &[Option<Known>]) {
         let Self { one, embedding, subject, is_checked } = self;
         let Subject { program, function: id, kernel, form, .. } = *subject;
+        let is_search = matches!(one.interfaces[0].region, Region::Search(_));
         let small = || {
             let (file, function) = &program.functions[id];
             let mut flow = trace_with(program, id, known, shrunk);
@@ -191,13 +221,19 @@ impl Candidate<'_> {
             all.retain(|small| site_of(form, &flow, small) == subject.bytes);
             let same = all.iter().find(|small| small.loops == embedding.loops)?;
             let code = (&program.files[*file], function, &mut flow);
-            interface::of_embedding(form, code, same, known, &mut Differences::default())
+            let bind = if is_search { interface::of_search } else { interface::of_embedding };
+            bind(form, code, same, known, &mut Differences::default())
         };
         // Code that the pattern leaves open cannot be run, and is confirmed as a whole.
         if embedding.wildcards.is_empty() {
             check_results(subject, &one.interfaces[0], small, &mut one.differences);
         }
-        check_build(subject, flow, &mut one.differences);
+        let helpers =
+            flow.calls.iter().filter(|call| call.is_inlined).filter_map(|call| call.function);
+        check_build(subject, &helpers.collect::<Vec<_>>(), &mut one.differences);
+        if !is_search {
+            check_threads(subject, &mut one.differences);
+        }
         *is_checked = true;
     }
 }

@@ -2,8 +2,8 @@
 
 use super::run::{Runner, Scope};
 use super::values::{Class, Id, Node, Op, Origin};
-use super::{Called, Store};
-use crate::syntax::{Call, Expr, Function, Name};
+use super::{Called, Drawn, Store};
+use crate::syntax::{Call, Expr, Function, Name, Type};
 
 /// In expressions: the largest helper that is inlined, and all helpers of one function together.
 const LARGEST_HELPER: usize = 900;
@@ -45,6 +45,14 @@ impl<'p> Runner<'p> {
         let receiver = call.receiver.as_ref().map(|receiver| self.place(receiver));
         let (places, arguments): (Vec<Id>, Vec<Id>) =
             call.arguments.iter().map(|part| self.argument(part)).unzip();
+        if let Some((name, is_whole)) =
+            self.generators.iter().find(|own| own.0 == call.name && receiver.is_none())
+        {
+            let kind = Type::named(if *is_whole { "int" } else { "double" });
+            let value = self.flow.values.variable("", Origin::Local, kind);
+            self.flow.draws.push(Drawn { generator: name.clone(), value, inside: self.inside });
+            return value;
+        }
         let built_in = match receiver {
             Some(receiver) => self.method(receiver, &call.name, &arguments),
             None => self.mathematics(&call.name, &arguments),
@@ -224,7 +232,7 @@ impl<'p> Runner<'p> {
                 return Some(self.fresh());
             }
             _ => {
-                let kind = self.program.resolved(&crate::syntax::Type::named(name), self.file);
+                let kind = self.program.resolved(&Type::named(name), self.file);
                 return match (Class::of(&kind.element), arguments) {
                     _ if kind.is_container => Some(self.fresh()),
                     _ if self.program.function(name, arguments.len(), self.file).is_some() => None,

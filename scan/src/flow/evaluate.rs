@@ -34,9 +34,13 @@ impl<'p> Runner<'p> {
                 self.flow.values.apply(Op::Not, &[inner])
             }
             Expr::Binary(operator, left, right) => {
-                let is_real = |side: &Expr| matches!(side, Expr::Cast(kind, _) if Class::of(&kind.element) != Class::Whole);
                 let (a, b) = (self.value(left), self.value(right));
-                self.binary(*operator, a, b, is_real(left) || is_real(right))
+                self.binary(
+                    *operator,
+                    a,
+                    b,
+                    *operator == Operator::Divide && (self.is_real(left) || self.is_real(right)),
+                )
             }
             Expr::Assign(operator, target, source) => {
                 let (mut value, place) = (self.value(source), self.place(target));
@@ -83,6 +87,25 @@ impl<'p> Runner<'p> {
             }
             Expr::Fresh => self.fresh(),
             Expr::Unknown => self.unknown(),
+        }
+    }
+
+    /// Whether `written` is a real number in C, which its value does not show in `1.0 * n`.
+    fn is_real(&self, written: &Expr) -> bool {
+        match written {
+            Expr::Real(_) => true,
+            Expr::Cast(kind, _) => {
+                Class::of(&self.program.resolved(kind, self.file).element) != Class::Whole
+            }
+            Expr::Name(name) => self
+                .in_scope(name)
+                .is_some_and(|place| self.flow.values.class(place) == Class::Real),
+            Expr::Binary(
+                Operator::Add | Operator::Subtract | Operator::Multiply | Operator::Divide,
+                a,
+                b,
+            ) => self.is_real(a) || self.is_real(b),
+            _ => false,
         }
     }
 
@@ -201,8 +224,8 @@ impl<'p> Runner<'p> {
             return value.unwrap_or(place);
         }
         let member = self.program.member(name, self.file).map(|(member, _)| &member.kind);
-        let kind =
-            member.map_or(Type::named("auto"), |kind| self.program.resolved(kind, self.file));
+        let unknown = Type::named(if &**name == "RAND_MAX" { "int" } else { "auto" });
+        let kind = member.map_or(unknown, |kind| self.program.resolved(kind, self.file));
         let place = self.flow.values.variable(name, Origin::Global, kind);
         self.globals.insert(name.clone(), place);
         place

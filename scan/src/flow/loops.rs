@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::run::Runner;
-use super::values::{Id, LoopId, Node, Op, Origin};
+use super::values::{Class, Id, LoopId, Node, Op, Origin};
 use crate::syntax::{self, Expr, Name, Operator, Statement, Type};
 
 /// What a loop does to a variable.
@@ -35,6 +35,7 @@ impl<'p> Runner<'p> {
             conditions: path.clone(),
             branches: path.len(),
             site,
+            helper: self.active.get(1).map(|id| self.program.functions[*id].1.name.clone()),
             ..Default::default()
         });
         let counter = self.flow.values.intern(Node::Counter(id));
@@ -150,6 +151,11 @@ impl<'p> Runner<'p> {
             let general = values.add(*first, moved);
             let skips = starts.into_iter().map(|late| values.apply(Op::AtMost, &[late, general]));
             self.flow.loops[id].conditions.extend(skips);
+            let is_whole = values.class(*place) == Class::Whole && values.rank(*place) == Some(0);
+            let own = values
+                .root_variable(*place)
+                .filter(|_| is_whole && values.constant(*step) == Some(1.0));
+            self.flow.loops[id].counters.extend(own.map(|own| (own.name.clone(), *first)));
             self.state.insert(*place, general);
         }
         stepping

@@ -20,7 +20,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use self::run::{trace, trace_with};
+pub use self::run::{trace, trace_draws, trace_with};
 pub use self::spell::{Speller, real_number};
 pub use self::values::{Class, Id, LoopId, Node, Op, Origin, Table, Values};
 use crate::syntax::{FunctionId, Name};
@@ -33,6 +33,8 @@ pub struct Flow {
     pub calls: Vec<Called>,
     /// The loop of each place where a real number is cut to a whole one.
     pub truncations: Vec<Option<LoopId>>,
+    /// The calls of the generators that [`trace_draws`] was given.
+    pub draws: Vec<Drawn>,
     /// The start of the function.
     pub entry: Site,
     pub result: Option<Id>,
@@ -50,6 +52,10 @@ pub struct Loop {
     pub branches: usize,
     /// `None` in a helper.
     pub site: Option<Site>,
+    /// The function's own call of the helper that it is in.
+    pub helper: Option<Name>,
+    /// Each variable that goes up by one, with its first value.
+    pub counters: Vec<(Name, Id)>,
     /// The store whose written-out sum this loop stands for.
     pub rerolls: Option<usize>,
 }
@@ -85,6 +91,15 @@ pub struct Called {
     pub function: Option<FunctionId>,
     pub arguments: Vec<Id>,
     pub is_inlined: bool,
+    pub inside: Option<LoopId>,
+}
+
+/// One call of a generator of random numbers.
+#[derive(Debug)]
+pub struct Drawn {
+    pub generator: Name,
+    /// A variable that stands for its result.
+    pub value: Id,
     pub inside: Option<LoopId>,
 }
 

@@ -37,6 +37,8 @@ pub struct Runner<'p> {
     /// The conditions of the branches taken since the innermost loop began.
     pub path: Vec<Id>,
     pub resized: fn(f64) -> f64,
+    /// Each with whether its numbers are whole.
+    pub generators: &'p [(Name, bool)],
 }
 
 /// The flow of `function`. Of `known`, by parameter, only the tables are used.
@@ -50,6 +52,21 @@ pub fn trace_with(
     id: FunctionId,
     known: &[Option<Known>],
     resized: fn(f64) -> f64,
+) -> Flow {
+    run(program, id, known, resized, &[])
+}
+
+/// The same with the calls of `generators` left as they are. Each says whether its numbers are whole.
+pub fn trace_draws(program: &Program, id: FunctionId, generators: &[(Name, bool)]) -> Flow {
+    run(program, id, &[], |number| number, generators)
+}
+
+fn run(
+    program: &Program,
+    id: FunctionId,
+    known: &[Option<Known>],
+    resized: fn(f64) -> f64,
+    generators: &[(Name, bool)],
 ) -> Flow {
     let (file, function) = &program.functions[id];
     let mut flow = Flow::default();
@@ -70,6 +87,7 @@ pub fn trace_with(
         is_in_helper: false,
         path: Vec::new(),
         resized,
+        generators,
     };
     for (index, parameter) in function.parameters.iter().enumerate() {
         let place = runner.introduce(parameter, Origin::Parameter(index));

@@ -86,7 +86,7 @@ impl Class {
             "int", "unsigned", "uint", "char", "uchar", "size", "ssize", "ptrdiff", "bool", "byte",
             "u", "i", "s", "q",
         ];
-        if name == "complex" || name == "_complex" {
+        if name == "complex" {
             Self::Complex
         } else if ["float", "double", "long double", "real", "f"].contains(&stem) {
             Self::Real

@@ -42,38 +42,42 @@ pub fn of_embedding(
         differences.refuse("its loops are in a macro, or spread over several functions");
         return None;
     };
-    let speller = Speller::new(&flow.values, &site);
-    let mut binder = Binder {
-        form,
-        flow,
-        embedding,
-        region,
-        site,
-        speller,
-        scalars: FxHashMap::default(),
-        tables: Vec::new(),
-        differences,
-    };
+    let mut binder = Binder::new(form, flow, embedding, region, site, differences);
     binder.check_types();
     binder.check_effects(&file.expanded.text, function);
     binder.solve()?;
-    let passed = binder.pass_all()?;
+    let passed = binder.pass_all(true)?;
     let region = match region {
         Some(_) => Region::Statement(bytes),
         None => Region::Body(bytes, binder.returned()?),
     };
     let sizes = binder.sizes(known);
-    Some(Interface {
-        adapter: form.name.clone(),
-        region,
-        passed,
-        result: form.result.clone(),
-        tables: binder.tables,
-        sizes,
-    })
+    Some(Interface { tables: binder.tables, sizes, ..Interface::new(form, region, passed) })
 }
 
-impl Binder<'_> {
+impl<'b> Binder<'b> {
+    pub fn new(
+        form: &'b Form,
+        flow: &'b mut Flow,
+        embedding: &'b Embedding,
+        region: Option<LoopId>,
+        site: Site,
+        differences: &'b mut Differences,
+    ) -> Self {
+        let (speller, scalars) = (Speller::new(&flow.values, &site), FxHashMap::default());
+        Self {
+            form,
+            flow,
+            embedding,
+            region,
+            site,
+            speller,
+            scalars,
+            tables: Vec::new(),
+            differences,
+        }
+    }
+
     pub fn refuse<T>(&mut self, why: impl Into<String>) -> Option<T> {
         self.differences.refuse(why);
         None
@@ -84,7 +88,7 @@ impl Binder<'_> {
         self.speller.owner(&self.flow.values, place).or_else(own).unwrap_or_default().to_owned()
     }
 
-    fn check_types(&mut self) {
+    pub fn check_types(&mut self) {
         let written = self.form.stores.iter().zip(&self.embedding.writes);
         let written = written.filter_map(|(ours, write)| {
             Some((ours.place, self.flow.stores[*write.chain.last()?].place))
@@ -141,7 +145,7 @@ impl Binder<'_> {
     }
 
     /// Works out the scalars from the counts of iterations and from the sums in which they stand.
-    fn solve(&mut self) -> Option<()> {
+    pub fn solve(&mut self) -> Option<()> {
         let mut open = self.embedding.equations.clone();
         for &(ours, theirs) in &self.embedding.loops {
             let (Some(own), Some(trips)) =
@@ -184,14 +188,19 @@ impl Binder<'_> {
         Some(())
     }
 
-    fn pass_all(&mut self) -> Option<Vec<Passed>> {
+    /// The outputs are left in the adapter's arrays unless they are `taken_back`.
+    pub fn pass_all(&mut self, taken_back: bool) -> Option<Vec<Passed>> {
         let (conditions, mut passed) = (self.conditions(), Vec::new());
         let mut used = vec![false; conditions.len()];
         for argument in &self.form.arguments {
             let (source, sink) = match (argument.extents.is_empty(), argument.is_const) {
                 (true, _) => (self.scalar(argument.place), None),
                 (_, true) => (self.source(argument, &conditions, &mut used), None),
-                (_, false) => (None, self.sink(argument)),
+                (_, false) if taken_back => (None, self.sink(argument)),
+                (_, false) => {
+                    passed.push(Passed { argument: argument.clone(), source: None, sink: None });
+                    continue;
+                }
             };
             if !self.differences.obstacles.is_empty() {
                 return None;
@@ -243,7 +252,7 @@ impl Binder<'_> {
         }
     }
 
-    fn sizes(&mut self, known: &[Option<Known>]) -> BTreeMap<String, u64> {
+    pub fn sizes(&mut self, known: &[Option<Known>]) -> BTreeMap<String, u64> {
         let mut given = FxHashMap::default();
         for (named, known) in self.flow.entry.names.iter().zip(known) {
             if let Some(Known::Number(number)) = known {

@@ -3,15 +3,17 @@
 mod copies;
 mod effects;
 mod loops;
+mod search;
 mod signature;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 pub use self::loops::of_embedding;
-pub use self::signature::{matches_pattern, of_call, of_function};
+pub use self::search::{Inner, NEXT, Search, of_search};
+pub use self::signature::{matches_pattern, of_call, of_function, wrapped};
 use crate::flow::real_number;
-use crate::pattern::Argument;
+use crate::pattern::{Argument, Form};
 
 /// The variables that count along an array's dimensions, outermost first.
 pub fn index_name(dimension: usize) -> String {
@@ -57,24 +59,32 @@ impl Differences {
 }
 
 /// What is skipped when the kernel has done the work, by its offsets in the file.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Region {
     Statement(Range<usize>),
     /// A function's body, and the statement that leaves it.
     Body(Range<usize>, String),
     /// A call whose value is used.
     Call(Range<usize>),
+    /// A call that a macro of `calls.h` makes or not. `opening` is from its name to its bracket.
+    Wrapped {
+        opening: Range<usize>,
+        wrapper: String,
+    },
+    Search(Search),
 }
 
 impl Region {
     pub fn bytes(&self) -> &Range<usize> {
         match self {
             Self::Statement(bytes) | Self::Body(bytes, _) | Self::Call(bytes) => bytes,
+            Self::Wrapped { opening, .. } => opening,
+            Self::Search(search) => &search.around,
         }
     }
 }
 
-/// One argument of the adapter, in C.
+/// One argument of the adapter, in C. An output that the program lacks has no source and no sink.
 #[derive(Clone, Debug)]
 pub struct Passed {
     pub argument: Argument,
@@ -84,7 +94,7 @@ pub struct Passed {
 }
 
 /// How an output's element is taken back.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Sink {
     pub target: String,
     pub value: String,
@@ -113,14 +123,20 @@ impl NamedTable {
 }
 
 /// The value of `place`, which the running program checks to be none of the outputs.
-fn watched(place: &str) -> String {
+pub fn watched(place: &str) -> String {
     format!("OFFLOAD_READ({place})")
+}
+
+pub fn unwatched(source: &str) -> &str {
+    source.strip_prefix("OFFLOAD_READ(").and_then(|rest| rest.strip_suffix(')')).unwrap_or(source)
 }
 
 #[derive(Clone, Debug)]
 pub struct Interface {
     pub adapter: String,
     pub region: Region,
+    /// In C: what must hold for it to do what the region does.
+    pub conditions: Vec<String>,
     pub passed: Vec<Passed>,
     pub result: Option<String>,
     pub tables: Vec<NamedTable>,
@@ -129,21 +145,37 @@ pub struct Interface {
 }
 
 impl Interface {
+    pub fn new(form: &Form, region: Region, passed: Vec<Passed>) -> Self {
+        let (adapter, result) = (form.name.clone(), form.result.clone());
+        Self {
+            adapter,
+            region,
+            conditions: Vec::new(),
+            passed,
+            result,
+            tables: Vec::new(),
+            sizes: BTreeMap::new(),
+        }
+    }
+
     /// The scalars that are whole numbers.
     pub fn size_arguments(&self) -> impl Iterator<Item = &Argument> {
         let all = self.passed.iter().map(|passed| &passed.argument);
-        all.filter(|argument| argument.extents.is_empty() && argument.element == "long")
+        all.filter(|argument| argument.is_size())
     }
 }
 
 /// An element of an argument, in the flat buffer that the adapter gets.
 pub fn buffer_element(argument: &Argument) -> String {
+    format!("{}[{}]", variable_name(&argument.name), buffer_index(argument))
+}
+
+pub fn buffer_index(argument: &Argument) -> String {
     let inner = argument.extents.iter().enumerate().skip(1);
-    let index = inner.fold(index_name(0), |outer, (dimension, extent)| {
+    inner.fold(index_name(0), |outer, (dimension, extent)| {
         let outer = if dimension > 1 { format!("({outer})") } else { outer };
         format!("{outer} * {} + {}", extent_text(extent), index_name(dimension))
-    });
-    format!("{}[{index}]", variable_name(&argument.name))
+    })
 }
 
 /// An extent of the pattern, in terms of the variables that hold the scalars.

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::flow::Class;
 use crate::pattern::{Argument, Form, Kernel, KnownCall};
-use crate::syntax::{CallSite, Function, Program, SourceFile, Type};
+use crate::syntax::{CallSite, Function, Program, SourceFile, Type, arguments, tokens};
 
 /// Whether `name` fits `pattern`, in which `*` stands for any text.
 pub fn matches_pattern(pattern: &str, name: &str) -> bool {
@@ -46,14 +46,24 @@ fn interface(form: &Form, region: Region, passed: Vec<Passed>) -> Interface {
     let sizes: BTreeMap<_, _> = scalars
         .filter_map(|passed| Some((passed.argument.name.clone(), number(passed)?)))
         .collect();
-    Interface {
-        adapter: form.name.clone(),
-        region,
-        passed,
-        result: form.result.clone(),
-        tables: Vec::new(),
-        sizes,
-    }
+    Interface { sizes, ..Interface::new(form, region, passed) }
+}
+
+/// The region of a call whose name and arguments can be handed to the macro `wrapper`.
+pub fn wrapped(file: &SourceFile, call: &CallSite, wrapper: &str) -> Option<Region> {
+    let (name, _) = file.expanded.text[call.bytes.clone()].split_once('(')?;
+    let list = file.written(&(call.bytes.start + name.len()..call.bytes.end))?;
+    // The name itself may come from a macro without parameters.
+    let start = file.expanded.origin(call.bytes.start).0;
+    let is_word = |text: &str| {
+        text.trim_end().chars().all(|sign| sign.is_ascii_alphanumeric() || "_:".contains(sign))
+    };
+    let all = tokens(&file.source.text[list.clone()]);
+    let is_plain = is_word(name)
+        && is_word(file.source.text.get(start..list.start)?)
+        && all.iter().all(|token| token.text != "#");
+    (is_plain && arguments(&all)?.0.len() == call.arguments.len())
+        .then(|| Region::Wrapped { opening: start..list.start + 1, wrapper: wrapper.into() })
 }
 
 pub fn of_call(

@@ -68,7 +68,11 @@ impl<'p> Machine<'p> {
             return self.anything(|| "a value whose type is unknown".into());
         } else if compared(operator, None).is_some() {
             let holds = compared(operator, order(a, b)?) == Some(true);
-            self.cover(written, &[a, b], usize::from(holds), 2);
+            let is_zero_test =
+                matches!(operator, Operator::Equal | Operator::Unequal) && b.number() == Some(0.0);
+            if !(is_zero_test && self.ignores_zeros) {
+                self.cover(written, &[a, b], usize::from(holds), 2);
+            }
             return Ok(Value::whole(holds));
         }
         let moved = |pointer: Pointer<'p>, by: i128| {
@@ -77,6 +81,9 @@ impl<'p> Machine<'p> {
         };
         match (operator, a, b) {
             (_, Value::Whole(a), Value::Whole(b)) => self.on_wholes(written, operator, a, b),
+            (_, Value::Complex(..), _) | (_, _, Value::Complex(..)) => {
+                super::complex::binary(operator, a, b)
+            }
             (Operator::Add, Value::Pointer(pointer), Value::Whole(by))
             | (Operator::Add, Value::Whole(by), Value::Pointer(pointer))
                 if !by.is_bytes =>

@@ -108,6 +108,10 @@ impl<'p> Machine<'p> {
 
     /// The element that `v.at(i)`, `v.front()` or `v.back()` names.
     pub(super) fn accessor(&mut self, call: &'p Call) -> Outcome<Option<Place<'p>>> {
+        if let ("OFFLOAD_PART", [number, part]) = (&*call.name, &call.arguments[..]) {
+            let (number, part) = (self.place(number)?, self.value(part)?);
+            return Ok(Some(self.parts(number)[usize::from(part.number() != Some(0.0))]));
+        }
         let (Some(receiver), "at" | "front" | "back") = (&call.receiver, &*call.name) else {
             return Ok(None);
         };
@@ -143,7 +147,7 @@ impl<'p> Machine<'p> {
         Ok(container)
     }
 
-    fn values(&mut self, given: &'p [Expr]) -> Outcome<Vec<Value<'p>>> {
+    pub(super) fn values(&mut self, given: &'p [Expr]) -> Outcome<Vec<Value<'p>>> {
         given.iter().map(|argument| self.value(argument)).collect()
     }
 
@@ -154,6 +158,9 @@ impl<'p> Machine<'p> {
         given: &'p [Expr],
     ) -> Outcome<Option<Value<'p>>> {
         let place = self.place(receiver)?;
+        if place.kind == Kind::new(Base::Complex, 0) {
+            return self.complex_method(place, name, given);
+        }
         let container @ Value::Pointer(pointer) = self.read(place)? else { return Ok(None) };
         let size_place = self.size_of(container)?;
         let size = self.read(size_place)?;
@@ -192,10 +199,17 @@ impl<'p> Machine<'p> {
     fn swap(&mut self, a: Place<'p>, b: Place<'p>) -> Outcome<Value<'p>> {
         let values = [self.read(a)?, self.read(b)?];
         if let Value::Structure(_) = values[0] {
-            return unknown("a swap of structures");
+            let kept = self.variable("", a.kind);
+            self.store(kept, values[0])?;
+            self.store(a, values[1])?;
+            return self.store(b, Value::Structure(kept));
         }
-        self.memory.write(a.cell, Some(values[1]));
-        self.memory.write(b.cell, Some(values[0]));
+        for (place, value) in [(a, values[1]), (b, values[0])] {
+            match value {
+                Value::Complex(..) => drop(self.store(place, value)?),
+                _ => self.memory.write(place.cell, Some(value)),
+            }
+        }
         Ok(Value::whole(0))
     }
 
@@ -245,6 +259,13 @@ impl<'p> Machine<'p> {
                 }
             }
             ("either" | "OFFLOAD_READ", [first, ..]) if self.is_patch => self.value(first)?,
+            // A pattern says so of data that its adapters leave to the program.
+            ("decline", []) if self.is_patch => {
+                self.largest = f64::INFINITY;
+                Value::whole(0)
+            }
+            // Numerical Recipes' own `free`.
+            ("free_vector" | "free_dvector" | "free_ivector", [only, _, _]) => self.value(only)?,
             ("move", [only]) => self.value(only)?,
             ("swap", [a, b]) => {
                 let (a, b) = (self.place(a)?, self.place(b)?);
@@ -273,7 +294,7 @@ impl<'p> Machine<'p> {
                 self.initialise(place, only)?;
                 self.read(place)?
             }
-            _ => return Ok(None),
+            _ => return self.mathematics(name, given),
         }))
     }
 

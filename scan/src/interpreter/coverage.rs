@@ -63,6 +63,8 @@ impl<'p> Machine<'p> {
                 Value::Whole(whole) => matters |= whole.is_threshold && may_grow,
                 // An allocation is taken to succeed.
                 Value::Pointer(pointer) if self.memory.is_own(pointer.array) => return,
+                // A patch that is found by a watched run tests its pointers itself.
+                Value::Pointer(_) if self.memory.watch.is_some() => return,
                 Value::Pointer(_) => matters |= is_null_test,
                 _ => matters = true,
             }

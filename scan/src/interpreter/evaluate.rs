@@ -139,7 +139,10 @@ impl<'p> Machine<'p> {
             _ => {
                 let value = self.value(expression)?;
                 let place = self.variable("", value.kind());
-                self.memory.write(place.cell, Some(value));
+                match value {
+                    Value::Complex(..) => drop(self.store(place, value)?),
+                    _ => self.memory.write(place.cell, Some(value)),
+                }
                 Ok(if let Value::Structure(own) = value { own } else { place })
             }
         }
@@ -184,6 +187,7 @@ impl<'p> Machine<'p> {
             }
             Base::Auto => Ok(self.memory.held(cell).unwrap_or(Value::Any)),
             Base::Named(_) => Ok(Value::Structure(place)),
+            Base::Complex => self.read_complex(place),
             base => match self.memory.number(cell, base) {
                 Some(value) => Ok(value),
                 None => unknown("memory that is used as two types"),
@@ -211,8 +215,11 @@ impl<'p> Machine<'p> {
             self.memory.write(place.cell, Some(array));
             return Ok(());
         }
-        let parts =
-            if let Base::Named(_) = place.kind.base { self.members(place)? } else { vec![place] };
+        let parts = match place.kind.base {
+            Base::Named(_) => self.members(place)?,
+            Base::Complex => self.parts(place).into(),
+            _ => vec![place],
+        };
         // All are worked out before any is set, since they may read each other.
         let mut values = Vec::new();
         for (index, part) in parts.iter().enumerate() {
@@ -275,6 +282,7 @@ impl<'p> Machine<'p> {
             }
             (Value::Whole(_), _) if kind.rank > 0 => value,
             (_, Base::Auto) => value,
+            (_, Base::Complex) if kind.rank == 0 => return self.store_complex(place, value),
             (Value::Structure(source), Base::Named(_)) if kind.rank == 0 => {
                 for (to, from) in self.members(place)?.into_iter().zip(self.members(source)?) {
                     let value = self.read(from)?;
@@ -289,7 +297,10 @@ impl<'p> Machine<'p> {
                     self.memory.write(cell, Some(value));
                 }
                 // This settles the cell's type, and what an undoing puts back.
-                self.read(place)?;
+                self.memory.is_settling = true;
+                let old = self.read(place);
+                self.memory.is_settling = false;
+                old?;
                 value.converted(kind.base)
             }
             (_, Base::Named(name)) => return unknown(format!("the type `{name}`")),

@@ -13,6 +13,8 @@ pub struct Cell(u32);
 pub enum Key<'p> {
     Index(i64),
     Member(&'p str),
+    /// 0 for the real part of a complex number, and 1 for the imaginary.
+    Part(u8),
 }
 
 impl Key<'_> {
@@ -56,6 +58,25 @@ struct Content<'p> {
     stretch: u32,
 }
 
+/// What a function reads of its caller's memory. A *knob* is a whole number there, or a real
+/// variable, and is set by name. All else is data, and is drawn.
+#[derive(Clone, Debug, Default)]
+pub struct Watch {
+    pub given: Vec<(String, f64)>,
+    /// For the whole knobs that are not given, in turn.
+    pub defaults: Vec<f64>,
+    /// In the order of reading, each with its value and whether it is whole.
+    pub knobs: Vec<(Cell, f64, bool)>,
+    pub data: Vec<Cell>,
+}
+
+impl Watch {
+    /// A real knob that is not given is most often a tolerance.
+    pub const TINY: f64 = 1e-12;
+    /// More whole numbers are data too, which no pattern has.
+    pub const MOST_KNOBS: usize = 6;
+}
+
 #[derive(Debug)]
 pub struct Memory<'p> {
     cells: Vec<Content<'p>>,
@@ -69,6 +90,9 @@ pub struct Memory<'p> {
     pub has_drawn_sizes: bool,
     /// Whether the running stretch has read a variable of its own before setting it.
     pub has_read_unset: bool,
+    pub watch: Option<Watch>,
+    /// Whether a cell is read only because it is about to be written.
+    pub is_settling: bool,
 }
 
 /// One step of SplitMix64.
@@ -111,6 +135,8 @@ impl<'p> Memory<'p> {
             stretches: 0,
             has_drawn_sizes: false,
             has_read_unset: false,
+            watch: None,
+            is_settling: false,
         }
     }
 
@@ -190,6 +216,11 @@ impl<'p> Memory<'p> {
         (content.fill, content.seed) = (fill, mixed(content.seed, 0));
     }
 
+    /// The type as which `cell` has been used.
+    pub fn base(&self, cell: Cell) -> Option<Base<'p>> {
+        self.cells[cell.0 as usize].base
+    }
+
     /// What was last written, if anything.
     pub fn held(&mut self, cell: Cell) -> Option<Value<'p>> {
         self.at(cell).value
@@ -204,17 +235,44 @@ impl<'p> Memory<'p> {
             (Some(value), _) => value.converted(base),
             (None, Fill::Drawn) => {
                 // `p->gain` is a scalar, though it is written `p[0].gain`.
-                let is_data = matches!(owner, Some((_, Key::Index(_))))
+                let is_data = matches!(owner, Some((_, Key::Index(_) | Key::Part(_))))
                     || self.path(cell).any(|key| matches!(key, Key::Index(index) if index != 0));
                 self.has_drawn_sizes |= matches!(base, Base::Whole { .. });
                 self.has_read_unset |= self.is_own(cell);
-                self.draw.value(seed, base, is_data)
+                let drawn = self.draw.value(seed, base, is_data);
+                if self.is_settling || !self.is_watched(cell) {
+                    drawn
+                } else {
+                    self.note(cell, drawn)?.converted(base)
+                }
             }
             (None, _) => Value::whole(0).converted(base),
         };
         let content = self.at(cell);
         (content.value, content.base) = (Some(value), Some(base));
         Some(value)
+    }
+
+    /// What `cell` holds in place of `drawn`, if it is a knob.
+    fn note(&mut self, cell: Cell, drawn: Value<'p>) -> Option<Value<'p>> {
+        let is_whole = matches!(drawn, Value::Whole(_));
+        let name = (self.watch.is_some() && (is_whole || self.owner(cell).is_none()))
+            .then(|| self.spell(cell));
+        let Some(watch) = &mut self.watch else { return Some(drawn) };
+        let Some(name) = name else {
+            watch.data.push(cell);
+            return Some(drawn);
+        };
+        let default = if is_whole {
+            watch.defaults[watch.knobs.len() % watch.defaults.len()]
+        } else {
+            Watch::TINY
+        };
+        let value =
+            watch.given.iter().find(|given| given.0 == name).map_or(default, |given| given.1);
+        watch.knobs.push((cell, value, is_whole));
+        let value = if is_whole { Value::whole(value as i64) } else { Value::Real(value) };
+        (watch.knobs.len() <= Watch::MOST_KNOBS).then_some(value)
     }
 
     /// `None` makes the cell hold a drawn value again.
@@ -272,6 +330,9 @@ impl<'p> Memory<'p> {
             None => self.cells[cell.0 as usize].name.to_owned(),
             Some((owner, Key::Index(index))) => format!("{}[{index}]", self.spell(owner)),
             Some((owner, Key::Member(name))) => format!("{}.{name}", self.spell(owner)),
+            Some((owner, Key::Part(part))) => {
+                format!("OFFLOAD_PART({}, {part})", self.spell(owner))
+            }
         }
     }
 }

@@ -8,8 +8,10 @@
 
 mod arithmetic;
 mod calls;
+mod complex;
 mod coverage;
 mod evaluate;
+mod mathematics;
 mod memory;
 mod run;
 mod values;
@@ -17,7 +19,7 @@ mod values;
 use rustc_hash::FxHashMap;
 
 pub use self::coverage::Coverage;
-pub use self::memory::{Cell, Draw, Fill, Key, Memory};
+pub use self::memory::{Cell, Draw, Fill, Key, Memory, Watch};
 pub use self::run::Exit;
 pub use self::values::{Base, Kind, Place, Pointer, Value, Whole};
 use crate::syntax::{Function, Program};
@@ -60,6 +62,10 @@ pub struct Machine<'p> {
     pub largest: f64,
     /// The bits of a type to which a whole number of any size was cut.
     pub narrowest: Option<u8>,
+    /// The one iteration that runs of the loop at these bytes.
+    pub only_iteration: Option<(std::ops::Range<usize>, i64)>,
+    /// Whether a test for zero needs no cover, since the patch leaves such data to the program.
+    pub ignores_zeros: bool,
     /// By the address of their declaration, or else of their program, and their name.
     statics: FxHashMap<(usize, &'p str), Place<'p>>,
     lambdas: Vec<(&'p Function, usize, Scope<'p>)>,
@@ -86,6 +92,8 @@ impl<'p> Machine<'p> {
             coverage: None,
             largest: 0.0,
             narrowest: None,
+            only_iteration: None,
+            ignores_zeros: false,
             statics: FxHashMap::default(),
             lambdas: Vec::new(),
             depth: 0,

@@ -26,6 +26,7 @@ fn standard(name: &str) -> Option<Value<'static>> {
         "M_PI" => std::f64::consts::PI,
         "M_SQRT2" => std::f64::consts::SQRT_2,
         "M_SQRT1_2" => std::f64::consts::FRAC_1_SQRT_2,
+        "I" | "_Complex_I" => return Some(Value::Complex(0.0, 1.0)),
         "NAN" => f64::NAN,
         "INT_MAX" => return Some(Value::whole(i32::MAX)),
         _ => return None,
@@ -125,7 +126,11 @@ impl<'p> Machine<'p> {
             {
                 break;
             }
-            let exit = body(self, &own.body)?;
+            let is_skipped = self
+                .only_iteration
+                .as_ref()
+                .is_some_and(|only| only.0 == own.bytes && only.1 != index);
+            let exit = if is_skipped { Exit::Next } else { body(self, &own.body)? };
             if let Some(coverage) = &mut self.coverage {
                 coverage.has_open_exit |= self.leaves_openly;
             }
@@ -204,6 +209,10 @@ impl<'p> Machine<'p> {
                 self.store(place, container).map(drop)
             }
             (None, []) => Ok(()),
+            (None, given @ [_, _]) if place.kind == Kind::new(Base::Complex, 0) => {
+                let values = self.values(given)?;
+                self.store(place, super::complex::made(&values)?).map(drop)
+            }
             (None, [only]) => self.initialise(place, only),
             (None, _) => {
                 self.anything(|| format!("the constructor of `{}`", variable.name)).map(drop)
@@ -258,7 +267,10 @@ impl<'p> Machine<'p> {
         };
         let stretch = std::mem::take(&mut self.memory.stretch);
         let place = self.variable(name, kind);
-        self.memory.write(place.cell, constant);
+        match constant {
+            Some(value @ Value::Complex(..)) => drop(self.store(place, value)?),
+            _ => self.memory.write(place.cell, constant),
+        }
         self.memory.stretch = stretch;
         self.statics.insert((key, name), place);
         Ok(place)

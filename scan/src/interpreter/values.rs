@@ -14,6 +14,8 @@ pub enum Base<'p> {
     Real {
         bits: u8,
     },
+    /// Its parts are doubles, in two cells.
+    Complex,
     /// A structure, or a type that is not known.
     Named(&'p str),
     /// `auto` and `void`
@@ -58,6 +60,7 @@ pub struct Pointer<'p> {
 pub enum Value<'p> {
     Whole(Whole),
     Real(f64),
+    Complex(f64, f64),
     /// Also an array or a container.
     Pointer(Pointer<'p>),
     Structure(Place<'p>),
@@ -73,6 +76,7 @@ impl<'p> Base<'p> {
     pub fn of(name: &'p str) -> Self {
         let (bits, is_signed) = match name {
             "auto" | "void" => return Self::Auto,
+            "complex" => return Self::Complex,
             "float" | "float32_t" => return Self::Real { bits: 32 },
             "double" | "long double" | "float64_t" => return Self::DOUBLE,
             "bool" | "_Bool" => (1, false),
@@ -160,6 +164,7 @@ impl<'p> Value<'p> {
                 Kind::new(Base::Whole { bits, is_signed }, 0)
             }
             Self::Real(_) => Kind::new(Base::DOUBLE, 0),
+            Self::Complex(..) => Kind::new(Base::Complex, 0),
             Self::Pointer(Pointer { kind, .. }) | Self::Structure(Place { kind, .. }) => kind,
             Self::Lambda(_) | Self::Any => Kind::new(Base::Auto, 0),
         }

@@ -1,67 +1,147 @@
-//! The code that is put into the program. Nothing is taken out: the original is the fallback.
+//! Where the patch's code goes in a file. Nothing is taken out: the original is the fallback.
+
+use std::ops::Range;
 
 use super::Block;
-use crate::interface::{
-    Interface, Passed, RESULT, Region, buffer_element, extent_text, index_name, variable_name,
-};
-use crate::pattern::Argument;
-use crate::syntax::SourceFile;
+use super::attempt::attempt;
+use crate::interface::{Inner, Interface, RESULT, Region, Search};
+use crate::syntax::{SourceFile, line_start};
 
-pub fn patched(file: &SourceFile, header: &str, blocks: &[&Block]) -> Vec<u8> {
+/// Bytes of the file, which are most often none, and what takes their place.
+type Edit = (Range<usize>, String);
+
+/// `plannings` are further calls that get a wrapper.
+pub fn patched(
+    file: &SourceFile,
+    header: &str,
+    blocks: &[&Block],
+    plannings: &[&Region],
+) -> Vec<u8> {
     let text = &file.source.text;
-    let sites = blocks.iter().flat_map(|block| {
-        block.found.interfaces.iter().map(|interface| (&block.found.block, interface))
-    });
-    let first = sites.clone().map(|(_, own)| own.region.bytes().start).min().unwrap_or(0);
     let start = if file.bytes.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
-    let mut insertions = vec![(
-        after_first_include(&text[..first]).unwrap_or(start),
-        format!("#include \"{header}\"\n"),
-    )];
-    for (block, interface) in sites {
-        let bytes = interface.region.bytes();
-        let line = &text[text[..bytes.start].rfind('\n').map_or(start, |end| end + 1)..];
-        let margin = &line[..line.len() - line.trim_start_matches([' ', '\t']).len()];
-        let indented = |inner: &str| {
-            attempt(block, interface)
-                .iter()
-                .map(|line| format!("\n{margin}{inner}{line}"))
-                .collect::<String>()
-        };
-        match &interface.region {
-            Region::Statement(_) => {
-                let at = before_pragmas(text, bytes.start);
-                let next = if at == bytes.start { margin } else { "" };
-                let opening =
-                    format!("{{{}\n{margin}  if (!ol_call.is_done) {{\n{next}", indented("  "));
-                insertions.extend([(at, opening), (bytes.end, format!("\n{margin}}}}}"))]);
-            }
-            Region::Body(_, leaving) => {
-                insertions.push((
-                    bytes.start + 1,
-                    format!("{}\n{margin}  if (ol_call.is_done) {leaving}", indented("  ")),
-                ));
-            }
-            Region::Call(_) => {
-                let opening = format!(
-                    "__extension__({{{}\n{margin}  ol_call.is_done ? {RESULT} : ",
-                    indented("  ")
-                );
-                insertions.extend([(bytes.start, opening), (bytes.end, "; })".to_owned())]);
-            }
+    let mut edits: Vec<Edit> = plannings.iter().flat_map(|region| wrapping("", region)).collect();
+    for block in blocks {
+        for (index, interface) in block.found.interfaces.iter().enumerate() {
+            edits.extend(Site { text, start, block, interface }.edits(index == 0));
         }
     }
+    let first = edits.iter().map(|edit| edit.0.start).min().unwrap_or(0);
+    let at = after_first_include(&text[..first]).unwrap_or(start);
+    edits.insert(0, (at..at, format!("#include \"{header}\"\n")));
     // One loop may end where the next begins.
-    insertions.sort_by_key(|(at, code)| (*at, !code.starts_with('\n')));
+    edits.sort_by_key(|(bytes, code)| (bytes.start, !code.starts_with('\n')));
     let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
     let (mut patched, mut copied) = (Vec::new(), 0);
-    for (at, code) in insertions {
-        patched.extend(&file.bytes[copied..at]);
+    for (bytes, code) in edits {
+        patched.extend(&file.bytes[copied.min(bytes.start)..bytes.start]);
         patched.extend(code.replace('\n', line_end).bytes());
-        copied = at;
+        copied = copied.max(bytes.end);
     }
     patched.extend(&file.bytes[copied..]);
     patched
+}
+
+fn insertion(at: usize, code: impl Into<String>) -> Edit {
+    (at..at, code.into())
+}
+
+/// `f(a, b)` becomes `wrapper(block, f, a, b)`.
+fn wrapping(block: &str, region: &Region) -> Vec<Edit> {
+    let Region::Wrapped { opening, wrapper } = region else { return Vec::new() };
+    vec![
+        insertion(opening.start, format!("{wrapper}({block}, ")),
+        (opening.end - 1..opening.end, ", ".into()),
+    ]
+}
+
+struct Site<'s> {
+    text: &'s str,
+    /// Where the text starts, after any mark.
+    start: usize,
+    block: &'s Block<'s>,
+    interface: &'s Interface,
+}
+
+impl Site<'_> {
+    fn margin(&self) -> &str {
+        let before = &self.text[..self.interface.region.bytes().start];
+        let line = &self.text[before.rfind('\n').map_or(self.start, |end| end + 1)..];
+        &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+    }
+
+    fn indented(&self, lines: impl IntoIterator<Item = String>) -> String {
+        lines.into_iter().map(|line| format!("\n{}  {line}", self.margin())).collect()
+    }
+
+    /// The cases of one function share the call that the first declares.
+    fn edits(&self, is_first: bool) -> Vec<Edit> {
+        let (name, margin) = (&self.block.found.block, self.margin());
+        let call = || std::iter::once(format!("OFFLOAD_CALL({name});"));
+        let lines = || attempt(self.interface, self.block.lends_arrays());
+        let around = |bytes: &Range<usize>, opening: &str| {
+            let at = before_pragmas(self.text, bytes.start);
+            let next = if at == bytes.start { margin } else { "" };
+            let code = format!(
+                "{{{}\n{margin}  {opening}{{\n{next}",
+                self.indented(call().chain(lines()))
+            );
+            vec![insertion(at, code), insertion(bytes.end, format!("\n{margin}}}}}"))]
+        };
+        match &self.interface.region {
+            Region::Statement(bytes) => around(bytes, "if (!ol_call.is_done) "),
+            Region::Search(search) => [shortcut(search), around(&search.around, "")].concat(),
+            Region::Body(bytes, leaving) => {
+                let mut own: Vec<String> = lines()
+                    .into_iter()
+                    .chain([format!("if (ol_call.is_done) {leaving}")])
+                    .collect();
+                if let tests @ [_, ..] = &self.interface.conditions[..] {
+                    let tests = tests.iter().map(|test| {
+                        if test.contains("||") { format!("({test})") } else { test.clone() }
+                    });
+                    let opening = format!("if ({}) {{", tests.collect::<Vec<_>>().join(" && "));
+                    own = [opening]
+                        .into_iter()
+                        .chain(own.iter().map(|line| format!("  {line}")))
+                        .chain(["}".into()])
+                        .collect();
+                }
+                vec![insertion(
+                    bytes.start + 1,
+                    self.indented(call().filter(|_| is_first).chain(own)),
+                )]
+            }
+            Region::Call(bytes) => {
+                let opening = format!(
+                    "__extension__({{{}\n{margin}  ol_call.is_done ? {RESULT} : ",
+                    self.indented(call().chain(lines()))
+                );
+                vec![insertion(bytes.start, opening), insertion(bytes.end, "; })")]
+            }
+            wrapped @ Region::Wrapped { .. } => wrapping(name, wrapped),
+        }
+    }
+}
+
+/// Makes one point's search look only at the winner.
+fn shortcut(Search { inner, winner, .. }: &Search) -> Vec<Edit> {
+    match inner {
+        Inner::Call { bytes, .. } => {
+            vec![
+                insertion(bytes.start, format!("(ol_call.is_done ? (int){winner} : (int)")),
+                insertion(bytes.end, ")"),
+            ]
+        }
+        Inner::Loop { bytes, body, .. } => vec![
+            insertion(
+                bytes.start,
+                format!("{{ long ol_wait = ol_call.is_done ? (long){winner} : 0; "),
+            ),
+            insertion(body.start, "{ if (!ol_call.is_done || ol_wait-- == 0) "),
+            // It must come before the end of the loop around it, which may be at the same place.
+            insertion(bytes.end, "\n}}"),
+        ],
+    }
 }
 
 /// The program's feature macros come before its first `#include`, and so must come before ours.
@@ -88,7 +168,7 @@ fn before_pragmas(text: &str, mut at: usize) -> usize {
     let (mut depth, mut outside) = (0, at);
     loop {
         let before = text[..at].trim_end();
-        let line = before.rfind('\n').map_or(0, |end| end + 1);
+        let line = line_start(before, before.len());
         let directive = before[line..].trim_start().strip_prefix('#').unwrap_or("").trim_start();
         if directive.starts_with("endif") {
             depth += 1;
@@ -102,95 +182,4 @@ fn before_pragmas(text: &str, mut at: usize) -> usize {
             outside = at;
         }
     }
-}
-
-/// Lines that run the block on the device if they can, and set `ol_call.is_done` if they did.
-fn attempt(block: &str, interface: &Interface) -> Vec<String> {
-    let (scalars, arrays): (Vec<&Passed>, Vec<&Passed>) =
-        interface.passed.iter().partition(|passed| passed.argument.extents.is_empty());
-    let mut lines = vec![format!("OFFLOAD_CALL({block});")];
-    for Passed { argument: Argument { name, element, .. }, source, .. } in scalars {
-        lines.push(format!(
-            "const {element} {} = {};",
-            variable_name(name),
-            converted(element, source.as_deref().unwrap_or("0"))
-        ));
-    }
-    lines.extend(interface.result.iter().map(|kind| format!("{kind} {RESULT} = 0;")));
-    let sizes: Vec<_> =
-        interface.size_arguments().map(|argument| variable_name(&argument.name)).collect();
-    lines.push(format!(
-        "const long ol_sizes[] = {{{}}};",
-        if sizes.is_empty() { "0".to_owned() } else { sizes.join(", ") }
-    ));
-    // A program may rely on a loop that never runs to keep it from an array.
-    let extents = arrays
-        .iter()
-        .filter(|passed| passed.sink.is_some() || matches!(interface.region, Region::Statement(_)))
-        .flat_map(|passed| &passed.argument.extents);
-    let tests: String = extents
-        .filter(|extent| extent.parse::<u64>().is_err())
-        .map(|extent| format!(" && {} > 0", extent_text(extent)))
-        .collect::<std::collections::BTreeSet<_>>()
-        .into_iter()
-        .collect();
-    lines.push(format!("if (offload_begin(&ol_call, ol_sizes, {}){tests}) {{", sizes.len()));
-    lines.extend(interface.tables.iter().map(|table| format!("  {}", table.declaration())));
-    let sinks =
-        || arrays.iter().filter_map(|passed| Some((&passed.argument, passed.sink.as_ref()?)));
-    for (argument, sink) in sinks() {
-        lines.extend(for_each(argument, "  ", &format!("OFFLOAD_WILL_WRITE({});", sink.target)));
-    }
-    for (argument, place) in
-        sinks().flat_map(|(own, sink)| sink.reads.iter().map(move |place| (own, place)))
-    {
-        lines.extend(for_each(argument, "  ", &format!("OFFLOAD_WILL_READ({place});")));
-    }
-    for Passed { argument, source, .. } in &arrays {
-        let (element, count) = (
-            &argument.element,
-            argument.extents.iter().map(|extent| extent_text(extent)).collect::<Vec<_>>(),
-        );
-        lines.push(format!(
-            "  {element} *{} = OFFLOAD_ARRAY(&ol_call, {element}, {});",
-            variable_name(&argument.name),
-            count.join(" * ")
-        ));
-        if let Some(source) = source {
-            lines.extend(for_each(
-                argument,
-                "  ",
-                &format!("{} = {};", buffer_element(argument), converted(element, source)),
-            ));
-        }
-    }
-    let given = interface.passed.iter().map(|passed| variable_name(&passed.argument.name));
-    let given: Vec<_> =
-        given.chain(interface.result.iter().map(|_| format!("&{RESULT}"))).collect();
-    lines.push(format!(
-        "  ol_call.is_done = offload_is_fit(&ol_call) && offload_{}(&ol_call, {});",
-        interface.adapter,
-        given.join(", ")
-    ));
-    for (argument, sink) in sinks() {
-        lines.push("  if (ol_call.is_done)".to_owned());
-        lines.extend(for_each(argument, "    ", &(sink.assignment() + ";")));
-    }
-    lines.push("}".to_owned());
-    lines
-}
-
-fn converted(element: &str, value: &str) -> String {
-    match element {
-        "float" => format!("offload_float(&ol_call, (double)({value}))"),
-        _ => format!("({element})({value})"),
-    }
-}
-
-fn for_each(argument: &Argument, margin: &str, statement: &str) -> Vec<String> {
-    let loops = argument.extents.iter().enumerate().map(|(dimension, extent)| {
-        format!("for (long {0} = 0; {0} < {1}; {0}++)", index_name(dimension), extent_text(extent))
-    });
-    let lines = loops.chain([statement.to_owned()]).enumerate();
-    lines.map(|(depth, line)| format!("{margin}{}{line}", "  ".repeat(depth))).collect()
 }

@@ -117,6 +117,28 @@ pub fn compare(original: [&[u8]; 2], found: &[u8], tolerance: f64) -> Comparison
     Comparison { mismatch, unsteady }
 }
 
+/// The first difference in anything but the values of numbers. Bytes that are no text must be as many.
+pub fn compare_words(expected: &[u8], found: &[u8]) -> Option<String> {
+    let texts = [expected, found]
+        .map(|bytes| std::str::from_utf8(bytes).ok().filter(|text| !text.contains('\0')));
+    let [Some(expected), Some(found)] = texts else {
+        return (expected.len() != found.len())
+            .then(|| format!("there are {} bytes, and not {}", found.len(), expected.len()));
+    };
+    let mut pairs = expected.lines().zip(found.lines()).enumerate();
+    let counts = [expected, found].map(|text| text.lines().count());
+    match pairs.find(|(_, (ours, theirs))| split(ours).0 != split(theirs).0) {
+        Some((index, (ours, theirs))) => Some(format!(
+            "line {} has `{}`, and not `{}`",
+            index + 1,
+            shortened(theirs),
+            shortened(ours)
+        )),
+        None => (counts[0] != counts[1])
+            .then(|| format!("there are {} lines, and not {}", counts[1], counts[0])),
+    }
+}
+
 fn shortened(text: &str) -> String {
     text.trim().chars().take(80).collect()
 }

@@ -2,29 +2,46 @@
 
 use std::collections::BTreeMap;
 
-/// Of one block, over all processes of a run.
+/// Of one block's calls of one class, over all processes of a run.
 #[derive(Clone, Debug, Default)]
 pub struct Totals {
     pub calls: u64,
-    /// The calls that the device took.
+    /// The calls that a target took.
     pub offloaded: u64,
-    /// Of CPU time in the block, without the driver's.
+    /// In the block, without the time in an FPGA's driver.
     pub microseconds: u64,
+    /// For opening the target.
+    pub start_microseconds: u64,
     pub runs: u64,
     pub cycles: u64,
     pub bytes_up: u64,
     pub bytes_down: u64,
-    /// Of each whole scalar of the adapter.
+    /// Of each size of the adapter.
     pub largest: Vec<u64>,
 }
 
-pub fn read_log(text: &str) -> BTreeMap<String, Totals> {
-    let mut all: BTreeMap<String, Totals> = BTreeMap::new();
+/// By the whole logarithm of the product of a call's sizes.
+pub type Classes = BTreeMap<u32, Totals>;
+
+pub fn read_log(text: &str) -> BTreeMap<String, Classes> {
+    let mut all: BTreeMap<String, Classes> = BTreeMap::new();
     for (name, numbers) in text.lines().filter_map(|line| line.split_once(' ')) {
         let mut numbers = numbers.split(' ').map(|number| number.parse().unwrap_or(0));
-        let Totals { calls, offloaded, microseconds, runs, cycles, bytes_up, bytes_down, largest } =
-            all.entry(name.to_owned()).or_default();
-        for total in [calls, offloaded, microseconds, runs, cycles, bytes_up, bytes_down] {
+        let class = numbers.next().unwrap_or(0) as u32;
+        let Totals {
+            calls,
+            offloaded,
+            microseconds,
+            start_microseconds,
+            runs,
+            cycles,
+            bytes_up,
+            bytes_down,
+            largest,
+        } = all.entry(name.to_owned()).or_default().entry(class).or_default();
+        for total in
+            [calls, offloaded, microseconds, start_microseconds, runs, cycles, bytes_up, bytes_down]
+        {
             *total += numbers.next().unwrap_or(0);
         }
         *largest = numbers

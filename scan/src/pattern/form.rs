@@ -4,7 +4,7 @@ use olympus_ir::Diagnostic;
 use rustc_hash::FxHashMap;
 
 use crate::flow::{Flow, Id, Node, Op, Origin, Store, Values, trace};
-use crate::syntax::{FunctionId, Program};
+use crate::syntax::{Expr, FunctionId, Program, expression};
 
 /// All orders of a store's loops are tried.
 const DEEPEST_NEST: usize = 5;
@@ -15,6 +15,8 @@ pub struct Form {
     pub id: FunctionId,
     pub text: String,
     pub arguments: Vec<Argument>,
+    /// The extents of each, parsed.
+    pub shapes: Vec<Vec<Expr>>,
     /// The type of its result. A form that has one replaces a function, and the others a loop.
     pub result: Option<String>,
     pub has_adapter: bool,
@@ -35,6 +37,38 @@ pub struct Argument {
     pub extents: Vec<String>,
     pub is_const: bool,
     pub place: Id,
+}
+
+impl Argument {
+    /// The type of an element that has the program's own precision.
+    const REAL: &str = "real";
+
+    pub fn is_size(&self) -> bool {
+        self.extents.is_empty() && self.element == "long"
+    }
+
+    pub fn is_input(&self) -> bool {
+        !self.extents.is_empty() && self.is_const
+    }
+
+    pub fn is_real(&self) -> bool {
+        [Self::REAL, "float", "double"].contains(&self.element.as_str())
+    }
+
+    /// The same for a program whose real numbers have the type `precision`.
+    pub fn in_precision(&self, precision: &str) -> Self {
+        let element = if self.element == Self::REAL { precision } else { &self.element };
+        Self { element: element.to_owned(), ..self.clone() }
+    }
+
+    /// The element's type as the interpreter knows it.
+    pub fn interpreted(&self) -> &str {
+        match self.element.as_str() {
+            Self::REAL => "double",
+            "long" => "int64_t",
+            other => other,
+        }
+    }
 }
 
 /// Whether `index` is a call such as `anywhere()`, which stands for any index.
@@ -82,6 +116,15 @@ impl Form {
             name: function.name.to_string(),
             id,
             text: file.lines_of(function).to_owned(),
+            shapes: arguments
+                .iter()
+                .map(|own| {
+                    own.extents
+                        .iter()
+                        .map(|extent| expression(extent).unwrap_or(Expr::Unknown))
+                        .collect()
+                })
+                .collect(),
             arguments,
             result: (&*function.result.element != "void")
                 .then(|| function.result.element.to_string()),

@@ -25,6 +25,57 @@ pub struct Settings {
     pub marks: Vec<Vec<Mark>>,
     pub whole: Option<Whole>,
     pub calls: Vec<KnownCall>,
+    /// Calls that say what a library's plan is for. They are wrapped wherever a call of `calls` is.
+    pub plans: Vec<KnownCall>,
+    pub behaviour: Option<Behaviour>,
+    pub generators: Vec<Generator>,
+}
+
+/// Forms that are compared with what a function does when it runs, and not with its code.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Behaviour {
+    pub forms: Vec<Spanned<String>>,
+    pub needs: Trait,
+    /// What the function's whole numbers are set to, until it does what a form does.
+    pub values: Spanned<Vec<u8>>,
+    /// The sizes at which the patch is then tried, the cheapest first.
+    pub sizes: Spanned<Vec<u8>>,
+    /// The runs that may compute something else before a function is given up.
+    pub patience: usize,
+    /// For each scalar that is no size, its values in C. `size` is the product of the sizes.
+    #[serde(default)]
+    pub choices: BTreeMap<String, Vec<String>>,
+    /// A scalar by which all results are multiplied, so that one run serves all its choices.
+    pub factor: Option<String>,
+    /// Outputs that a function need not have.
+    #[serde(default)]
+    pub optional: Vec<String>,
+    /// Whether the adapters leave data to the program for which its tests for zero matter.
+    #[serde(default)]
+    pub declines_zeros: bool,
+}
+
+/// What a function's text must show, with its helpers, to be worth running.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Trait {
+    /// Nested loops that add up products.
+    Products,
+    /// Three such loops, and a division.
+    Elimination,
+    /// Nested loops with sines and cosines, or with a product of complex numbers.
+    Rotation,
+}
+
+/// Functions that return a random number.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Generator {
+    pub names: Vec<String>,
+    pub form: Spanned<String>,
+    /// For whole numbers from 0: how many there are, in C.
+    pub count: Option<String>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -51,6 +102,9 @@ pub struct FormSettings {
     pub computes: Option<Spanned<String>>,
     /// An array that must keep earlier samples from one call or iteration to the next.
     pub delay_line: Option<String>,
+    /// Whether its output is, for each iteration of its first loop, the one of its second that wins.
+    #[serde(default)]
+    pub is_search: bool,
 }
 
 /// Arrays of the forms whose values are built into the kernel.
@@ -96,11 +150,43 @@ pub struct KnownCall {
     pub arguments: Vec<Spanned<String>>,
     /// What the user must confirm.
     pub differs: Option<String>,
+    pub differs_in_cpp: Option<String>,
+    /// A macro of `calls.h` that takes the place of the call, instead of `arguments`.
+    pub wrapper: Option<Spanned<String>>,
+    /// Whether a program that defines the function may well hold a copy of the library.
+    #[serde(default)]
+    pub is_often_copied: bool,
+}
+
+/// The parameters of the macro `name`.
+pub fn wrapper_parameters<'t>(wrappers: &'t str, name: &str) -> Option<Vec<&'t str>> {
+    let (_, rest) = wrappers.split_once(&format!("#define {name}("))?;
+    Some(rest.split_once(')')?.0.split(',').map(str::trim).collect())
 }
 
 impl Settings {
     /// Refuses a name that `reference.c` lacks.
-    pub fn check(&self, source: &Arc<Source>, forms: &[Form]) -> Result<(), Diagnostic> {
+    pub fn check(
+        &self,
+        source: &Arc<Source>,
+        forms: &[Form],
+        wrappers: &str,
+    ) -> Result<(), Diagnostic> {
+        let refuse =
+            |message: String, span| Err(Diagnostic::error("bad-pattern", message).at(&span, ""));
+        for name in self.calls.iter().chain(&self.plans).filter_map(|call| call.wrapper.as_ref()) {
+            if wrapper_parameters(wrappers, &name.value).is_none() {
+                return refuse(
+                    format!("`calls.h` has no macro `{}`", name.value),
+                    yaml::span_of(source, name),
+                );
+            }
+        }
+        for list in self.behaviour.iter().flat_map(|own| [&own.values, &own.sizes]) {
+            if list.value.is_empty() {
+                return refuse("this list needs a number".into(), yaml::span_of(source, list));
+            }
+        }
         let unknown = |name: &Spanned<String>, what: &str, known: Vec<&str>| {
             if known.contains(&name.value.as_str()) {
                 return Ok(());
@@ -113,6 +199,8 @@ impl Settings {
         };
         let named = (self.forms.iter().map(|form| &form.name))
             .chain(self.forms.iter().filter_map(|form| form.computes.as_ref()))
+            .chain(self.behaviour.iter().flat_map(|behaviour| &behaviour.forms))
+            .chain(self.generators.iter().map(|generator| &generator.form))
             .chain(self.whole.iter().flat_map(|whole| &whole.forms))
             .chain(self.calls.iter().filter_map(|call| call.form.as_ref()));
         for name in named {

@@ -24,6 +24,9 @@ const MARKED: f64 = 0.15;
 const GRAVE: f64 = 0.3;
 /// An embedding that costs more is dropped.
 const DEAREST: f64 = 0.5;
+/// Deviations that do not change which iteration of a search wins.
+pub const FIRST_APART: &str = "it treats the first iteration apart, or counts in another way";
+pub const NO_ARRAY: &str = "it keeps its results in no array";
 const MOST_KEPT: usize = 8;
 /// The pairs of values that are compared for one form and one function.
 const BUDGET: usize = 50_000;

@@ -1,6 +1,6 @@
 //! Unifies what is read and written: scalars, variables and the elements of arrays.
 
-use super::{Embedding, Equation, Matcher, Read, SLIGHT};
+use super::{Embedding, Equation, FIRST_APART, Matcher, NO_ARRAY, Read, SLIGHT};
 use crate::flow::{Id, LoopId, Node, Origin, Store};
 use crate::pattern::is_wildcard;
 
@@ -55,14 +55,13 @@ impl Matcher<'_> {
         let paired = self.pairs.iter().find(|pair| pair.0 == ours)?.1;
         match self.flow.values.node(theirs) {
             Node::Counter(inside) => (*inside == paired).then(|| so_far.clone()),
-            _ => self.flow.linear(theirs).slopes.iter().any(|slope| slope.inside == paired).then(
-                || {
-                    so_far.clone().deviating(
-                        "it treats the first iteration apart, or counts in another way",
-                        SLIGHT,
-                    )
-                },
-            ),
+            _ => self
+                .flow
+                .linear(theirs)
+                .slopes
+                .iter()
+                .any(|slope| slope.inside == paired)
+                .then(|| so_far.clone().deviating(FIRST_APART, SLIGHT)),
         }
     }
 
@@ -269,6 +268,6 @@ impl Matcher<'_> {
         }
         // A function may use its result at once, and keep it in no array.
         let is_used_at_once = flow.is_temporary(self.theirs.place) && self.form.stores.len() > 1;
-        is_used_at_once.then(|| embedding.deviating("it keeps its results in no array", SLIGHT))
+        is_used_at_once.then(|| embedding.deviating(NO_ARRAY, SLIGHT))
     }
 }

@@ -255,9 +255,6 @@ impl Reader<'_> {
         for word in self.text.get(node.start_byte()..end).unwrap_or("").split_whitespace().take(8) {
             kind.is_const |= word == "const" || word == "constexpr";
             kind.is_volatile |= word.contains("volatile") || word.starts_with("_Atomic");
-            if word == "complex" || word == "_Complex" {
-                kind.element = "_Complex".into();
-            }
         }
         kind
     }
@@ -303,17 +300,7 @@ impl Reader<'_> {
         let default = default.map(|value| self.expression(value));
         let blank =
             Variable { name: "".into(), kind, is_static, value: default, constructed: Vec::new() };
-        // `float complex z` is read as a variable `complex` and an error.
-        let mut mended =
-            parts(node).into_iter().filter(Node::is_error).filter_map(|e| e.named_child(0));
-        let mut found: Vec<_> =
-            declarators.into_iter().filter_map(|d| self.variable(d, blank.clone())).collect();
-        if let (Some(first), Some(name)) = (found.first_mut(), mended.next_back())
-            && ["complex", "_Complex"].contains(&&*first.name)
-        {
-            (first.name, first.kind.element) = (self.name(name), "_Complex".into());
-        }
-        found
+        declarators.into_iter().filter_map(|d| self.variable(d, blank.clone())).collect()
     }
 
     fn variable(&mut self, mut node: Node, mut variable: Variable) -> Option<Variable> {

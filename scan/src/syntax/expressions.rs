@@ -247,6 +247,12 @@ fn number(text: &str) -> Expr {
         _ => u64::from_str_radix(digits, if digits.starts_with('0') { 8 } else { 10 }),
     };
     match (whole, digits.trim_end_matches('f').parse::<f64>()) {
+        // A generator's multiplier has more bits than an `f64`.
+        (Ok(whole), _) if whole as f64 as u128 != u128::from(whole) && sign > 0.0 => {
+            let [high, low] =
+                [whole & !0xffff_ffff, whole & 0xffff_ffff].map(|half| Expr::Whole(half as f64));
+            Expr::binary(Operator::Add, Expr::Cast(Type::named("uint64_t"), Box::new(high)), low)
+        }
         (Ok(whole), _) => Expr::Whole(sign * whole as f64),
         (_, Ok(real)) => Expr::Real(sign * real),
         _ => Expr::Unknown,

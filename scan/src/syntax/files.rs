@@ -1,6 +1,8 @@
 //! Finds and reads a program's files, and the headers that they include.
 
 use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -64,7 +66,7 @@ impl SourceFile {
             || self
                 .path
                 .extension()
-                .is_some_and(|ending| ending.as_encoded_bytes().starts_with(b"h"))
+                .is_none_or(|ending| ending.as_encoded_bytes().starts_with(b"h"))
     }
 
     /// The line, from 1, of an offset in the preprocessed text.
@@ -81,6 +83,18 @@ impl SourceFile {
         }
     }
 
+    /// The `#pragma` lines just before an offset in the file, each on one line, the nearest first.
+    pub fn pragmas_before(&self, offset: usize) -> Vec<String> {
+        let (text, mut found) = (&self.source.text, Vec::new());
+        let mut end = text[..offset].trim_end().len();
+        while let Some(rest) = text[line_start(text, end)..end].trim_start().strip_prefix('#') {
+            let words = rest.split_whitespace().filter(|word| *word != "\\").collect::<Vec<_>>();
+            found.extend((words.first() == Some(&"pragma")).then(|| words[1..].join(" ")));
+            end = text[..line_start(text, end)].trim_end().len();
+        }
+        found
+    }
+
     /// The lines that hold `function`.
     pub fn lines_of(&self, function: &Function) -> &str {
         let [first, last] = [function.name_at, function.body_at.end - 1].map(|at| self.line(at));
@@ -88,6 +102,13 @@ impl SourceFile {
         let end = self.line_ends.get(last - 1).map_or(self.source.text.len(), |end| end + 1);
         &self.source.text[start..end]
     }
+}
+
+/// Where the line with `offset` starts, counting those that a backslash joins as one.
+pub fn line_start(text: &str, offset: usize) -> usize {
+    let is_joined = |end: usize| text[..end].trim_end_matches('\r').ends_with('\\');
+    let mut ends = text[..offset].rmatch_indices('\n').map(|(end, _)| end);
+    ends.find(|end| !is_joined(*end)).map_or(0, |end| end + 1)
 }
 
 fn is_c(path: &Path) -> bool {
@@ -173,9 +194,32 @@ fn list(folder: &Path, paths: &mut Vec<(PathBuf, bool)>) {
             if !path.join("olympus-manifest.json").exists() {
                 list(path, paths);
             }
-        } else if ENDINGS.contains(&&*ending) {
+        } else if ENDINGS.contains(&&*ending) || ending.is_empty() && is_bare_header(path) {
             paths.push((path.to_owned(), false));
         }
+    }
+}
+
+/// Whether a file without an ending is a header, as Eigen's are, and no script or Makefile.
+fn is_bare_header(path: &Path) -> bool {
+    let mut start = Vec::new();
+    let file = Some(path).filter(|path| path.is_file()).and_then(|path| File::open(path).ok());
+    if file.is_none_or(|file| file.take(1 << 14).read_to_end(&mut start).is_err()) {
+        return false;
+    }
+    let text = String::from_utf8_lossy(&start);
+    let mut words = super::tokens::tokens(&text).into_iter().filter(|token| !token.is_blank());
+    match (words.next().map(|token| token.text), words.next().map(|token| token.text)) {
+        (Some("#"), Some(word)) => {
+            ["pragma", "ifndef", "ifdef", "if", "include", "define"].contains(&word)
+                && !text.contains("\n\t$(")
+        }
+        (Some("template"), next) => next == Some("<"),
+        (Some(word), _) => {
+            ["namespace", "typedef", "static", "inline", "void", "struct"].contains(&word)
+                && text.contains(['{', ';'])
+        }
+        _ => false,
     }
 }
 

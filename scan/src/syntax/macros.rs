@@ -20,6 +20,9 @@ pub struct Macros {
     all: FxHashMap<Name, Arc<Macro>>,
     /// The names that a build may define in another way.
     pub guessed: FxHashSet<Name>,
+    /// Those of branches that were read although their conditions do not hold. They expand, and turn
+    /// no later `#if`, or one header would switch on every extension that a library knows.
+    pub assumed: FxHashSet<Name>,
 }
 
 impl Macros {
@@ -30,6 +33,7 @@ impl Macros {
         let list = arguments(rest).filter(|_| rest[0].text == "(");
         let body = spelled(&rest[list.as_ref().map_or(0, |(_, length)| *length)..]);
         let parameters = list.map(|(names, _)| names.into_iter().map(spelled).collect());
+        self.assumed.remove(name);
         self.all.insert(name.into(), Arc::new(Macro { parameters, body }));
     }
 
@@ -41,7 +45,13 @@ impl Macros {
         self.all.contains_key(name)
     }
 
+    pub fn is_defined(&self, name: &str) -> bool {
+        self.has(name) && !self.assumed.contains(name)
+    }
+
     pub fn absorb(&mut self, other: &Self) {
+        let new = other.assumed.iter().filter(|name| !self.has(name));
+        self.assumed.extend(new.cloned().collect::<Vec<_>>());
         self.all.extend(other.all.iter().map(|(name, body)| (name.clone(), body.clone())));
         self.guessed.extend(other.guessed.iter().cloned());
     }
@@ -77,7 +87,9 @@ impl Macros {
             ")" => follows(at, 3),
             name if word.kind == Kind::Word => self.all.get(name).is_some_and(|found| {
                 let is_tested = !asks_for_value || follows(at, 1) || follows(at, 2);
-                !self.guessed.contains(name) && (is_tested || found.body.parse::<i64>().is_ok())
+                !self.guessed.contains(name)
+                    && !self.assumed.contains(name)
+                    && (is_tested || found.body.parse::<i64>().is_ok())
             }),
             number => number.parse::<i64>().is_ok(),
         })
@@ -173,14 +185,17 @@ impl Macros {
         let words: Vec<_> =
             term.iter().filter(|t| !t.is_blank() && !"()".contains(t.text)).collect();
         let number = |token: &Token| {
-            let found = self.all.get(token.text).filter(|_| token.kind == Kind::Word);
+            let found = self
+                .all
+                .get(token.text)
+                .filter(|_| token.kind == Kind::Word && self.is_defined(token.text));
             found.map_or(token.text, |found| &found.body).parse::<i64>().unwrap_or(0)
         };
         let negated = words.first().is_some_and(|first| first.text == "!");
         negated
             != match &words[usize::from(negated)..] {
                 [] => true,
-                [defined, name] if defined.text == "defined" => self.has(name.text),
+                [defined, name] if defined.text == "defined" => self.is_defined(name.text),
                 [only] => number(only) != 0,
                 [left, signs @ .., right] => {
                     let order = number(left).cmp(&number(right));

@@ -12,10 +12,10 @@ mod statements;
 mod tokens;
 mod tree;
 
-pub use self::files::{SourceFile, gather};
+pub use self::files::{SourceFile, gather, line_start};
 pub use self::liveness::{follows_return, holds_loop, is_read_after};
 pub use self::program::{FunctionId, Program};
-pub use self::tokens::{Kind as TokenKind, Token, tokens};
+pub use self::tokens::{Kind as TokenKind, Token, arguments, tokens};
 pub use self::tree::*;
 
 /// The statements of a piece of C.
@@ -23,4 +23,11 @@ pub fn statements(text: &str) -> Option<Vec<Statement>> {
     let file = SourceFile::alone("piece.c", format!("void piece(void) {{ {text} }}").as_bytes());
     let mut found = declarations::read(&file);
     found.functions.pop().filter(|_| found.error.is_none()).map(|function| function.body)
+}
+
+pub fn expression(text: &str) -> Option<Expr> {
+    match statements(&format!("return {text};"))?.pop()? {
+        Statement::Return(value) => value,
+        _ => None,
+    }
 }

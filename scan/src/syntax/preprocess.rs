@@ -3,6 +3,7 @@
 //! Of the build's own definitions, only those that the user names are known. An `#if` that depends
 //! on others is a guess, and without `#else` it is read: a whole file often stands in one.
 
+use super::Name;
 use super::guesses::{Guess, Guesses};
 use super::macros::Macros;
 use super::tokens::{Kind, Token, spelled, tokens};
@@ -46,6 +47,8 @@ struct Branch {
     one_was_read: bool,
     /// `None` while all builds agree on the branch.
     guess: Option<Guess>,
+    /// If it is read although its condition does not hold: the macros that it is the first to define.
+    assumed: Option<Vec<Name>>,
 }
 
 pub fn preprocess(text: &str, macros: &mut Macros, include: &mut Include) -> Expanded {
@@ -63,6 +66,11 @@ pub fn preprocess(text: &str, macros: &mut Macros, include: &mut Include) -> Exp
                 || word == "ifndef" && is_harmless_default(&all[index..], &spelled(line));
             let is_guess = is_condition && !is_settled;
             let guess = || is_guess.then(|| Guess::new(word, &spelled(line), expanded.text.len()));
+            let is_true = |macros: &Macros| match word {
+                "ifdef" => macros.is_defined(&spelled(line)),
+                "ifndef" => !macros.is_defined(&spelled(line)),
+                _ => macros.holds(line),
+            };
             let holds = |macros: &Macros| match word {
                 _ if is_barred => false,
                 _ if is_guess && alone.binary_search(&index).is_ok() => {
@@ -71,9 +79,7 @@ pub fn preprocess(text: &str, macros: &mut Macros, include: &mut Include) -> Exp
                     !is_default && (macros.holds(line) || !spelled(line).contains("__cplusplus"))
                         || word == "ifdef" && macros.has(&spelled(line))
                 }
-                "ifdef" => macros.has(&spelled(line)),
-                "ifndef" => !macros.has(&spelled(line)),
-                _ => word == "else" || macros.holds(line),
+                _ => word == "else" || is_true(macros),
             };
             match (word, branches.last_mut()) {
                 ("if" | "ifdef" | "ifndef", _) => {
@@ -83,6 +89,7 @@ pub fn preprocess(text: &str, macros: &mut Macros, include: &mut Include) -> Exp
                         is_read: taken,
                         one_was_read: taken || !is_read,
                         guess,
+                        assumed: (taken && !is_true(macros)).then(Vec::new),
                     });
                 }
                 ("elif" | "else", Some(branch)) => {
@@ -93,13 +100,25 @@ pub fn preprocess(text: &str, macros: &mut Macros, include: &mut Include) -> Exp
                     branch.one_was_read |= branch.is_read;
                 }
                 ("endif", _) => {
-                    if let Some(guess) = branches.pop().and_then(|branch| branch.guess) {
-                        expanded.guesses.close(guess, expanded.text.len(), macros);
+                    if let Some(Branch { guess, assumed, .. }) = branches.pop() {
+                        guess.into_iter().for_each(|own| {
+                            expanded.guesses.close(own, expanded.text.len(), macros)
+                        });
+                        macros.assumed.extend(assumed.into_iter().flatten());
                     }
                 }
                 ("define" | "undef", _) => {
                     if let Some(guess) = innermost_guess(&mut branches) {
                         guess.define(line, is_read, macros);
+                    }
+                    let name = line
+                        .iter()
+                        .find(|token| !token.is_blank())
+                        .filter(|name| is_read && !macros.is_defined(name.text));
+                    if let Some(assumed) =
+                        branches.iter_mut().rev().find_map(|branch| branch.assumed.as_mut())
+                    {
+                        assumed.extend(name.map(|name| name.text.into()));
                     }
                     match word {
                         _ if !is_read => {}
@@ -134,6 +153,8 @@ pub fn preprocess(text: &str, macros: &mut Macros, include: &mut Include) -> Exp
         match &used {
             Some((text, _)) => expanded.push(&format!("{text} "), token.at, false),
             None if !is_read => {}
+            None if is_precision_of_complex(&all, index) => expanded.push(" ", token.at, false),
+            None if token.text == "_Complex" => expanded.push("complex", token.at, false),
             None if token.kind == Kind::Space && !token.text.trim_ascii().is_empty() => {
                 expanded.push(" ", token.at, false);
             }
@@ -142,6 +163,16 @@ pub fn preprocess(text: &str, macros: &mut Macros, include: &mut Include) -> Exp
         index += length;
     }
     expanded
+}
+
+/// The grammars do not know `double complex`, so it is read as the type `complex`.
+fn is_precision_of_complex(all: &[Token], index: usize) -> bool {
+    let is_complex = |token: Option<&Token>| {
+        token.is_some_and(|own| ["complex", "_Complex"].contains(&own.text))
+    };
+    ["float", "double"].contains(&all[index].text)
+        && (is_complex(all[index + 1..].iter().find(|token| !token.is_blank()))
+            || is_complex(all[..index].iter().rfind(|token| !token.is_blank())))
 }
 
 fn innermost_guess(branches: &mut [Branch]) -> Option<&mut Guess> {
@@ -154,7 +185,7 @@ fn is_harmless_default(all: &[Token], name: &str) -> bool {
     spelled(line).strip_prefix(name).is_some_and(|body| {
         body.is_empty()
             || body.starts_with('(')
-            || name.starts_with("M_")
+            || ["M_", "FLT_", "DBL_"].iter().any(|start| name.starts_with(start))
             || name.contains("_H") && body == " 1"
     })
 }

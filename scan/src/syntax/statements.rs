@@ -101,6 +101,7 @@ impl Reader<'_> {
         match condition {
             Some(Expr::Whole(0.0)) if tests_last => Statement::Block(without_exits(body)),
             _ => Statement::Loop(Box::new(Loop {
+                body_at: node.child_by_field_name("body").unwrap_or(node).byte_range(),
                 bytes,
                 start,
                 tests_last,

@@ -87,6 +87,7 @@ pub enum Leave {
 pub struct Loop {
     /// In the preprocessed text.
     pub bytes: Range<usize>,
+    pub body_at: Range<usize>,
     pub start: Vec<Statement>,
     pub tests_last: bool,
     pub condition: Option<Expr>,
@@ -156,6 +157,13 @@ pub struct CallSite {
     pub arguments: Vec<Range<usize>>,
 }
 
+impl Function {
+    /// Whether it has a static variable `name` of its own.
+    pub fn declares_static(&self, name: &str) -> bool {
+        self.body.iter().any(|own| matches!(own, Statement::Declare(variable) if variable.is_static && *variable.name == *name))
+    }
+}
+
 impl Expr {
     pub fn binary(operator: Operator, left: Self, right: Self) -> Self {
         Self::Binary(operator, Box::new(left), Box::new(right))
@@ -210,6 +218,28 @@ pub fn walk<'e>(statements: &'e [Statement], visit: &mut impl FnMut(&'e Expr)) {
                 walk(&inner.body, visit);
             }
             Statement::Return(None) | Statement::Leave(_) | Statement::Label => {}
+        }
+    }
+}
+
+/// Calls `visit` on every loop of `statements`, with the count of those around it.
+pub fn walk_loops<'e>(
+    statements: &'e [Statement],
+    depth: usize,
+    visit: &mut impl FnMut(&'e Loop, usize),
+) {
+    for statement in statements {
+        match statement {
+            Statement::Block(inner) => walk_loops(inner, depth, visit),
+            Statement::If(_, then, otherwise) => {
+                walk_loops(then, depth, visit);
+                walk_loops(otherwise, depth, visit);
+            }
+            Statement::Loop(own) => {
+                visit(own, depth);
+                walk_loops(&own.body, depth + 1, visit);
+            }
+            _ => {}
         }
     }
 }

@@ -1,6 +1,7 @@
 //! `olympus scan`: find, confirm, verify, write.
 
 mod report;
+mod times;
 mod trial;
 mod verify;
 
@@ -39,6 +40,9 @@ pub struct ScanArgs {
     /// Leave this block on the CPU
     #[arg(long, value_name = "BLOCK", value_delimiter = ',')]
     skip: Vec<String>,
+    /// Use only these targets, such as `fpga` or `gpu` [default: all]
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    target: Vec<String>,
     /// Set a parameter of a block's kernel
     #[arg(long, value_name = "BLOCK.PARAMETER=VALUE")]
     set: Vec<Assignment>,
@@ -55,8 +59,8 @@ pub struct ScanArgs {
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Verification")]
 struct TrialArgs {
-    /// Test each block on the simulator, and keep those that agree and pay
-    #[arg(long, requires_all = ["test", "board", "out_dir"])]
+    /// Test each block on each target at hand, and keep the fastest that agrees
+    #[arg(long, requires_all = ["test", "out_dir"])]
     verify: bool,
     /// The shell command that builds the program
     #[arg(long, value_name = "COMMAND", requires = "verify")]
@@ -64,7 +68,7 @@ struct TrialArgs {
     /// The shell command that runs it
     #[arg(long, value_name = "COMMAND", requires = "verify")]
     test: Option<String>,
-    /// A name from `olympus boards`, or the path of a board file
+    /// The FPGA to simulate: a name from `olympus boards`, or the path of a board file
     #[arg(long, requires = "verify")]
     board: Option<String>,
     /// A file that the test writes, to compare besides its standard output
@@ -83,26 +87,31 @@ impl Tool for ScanArgs {
         let library = Library::new(olympus_library::patterns(&self.library)?)?;
         let scan = olympus_scan::scan(&self.sources, &self.include, &self.definitions, &library)?;
         listener.messages(&scan.notes);
-        let mut blocks = self.blocks(&scan)?;
+        let mut blocks = self.blocks(&scan, &library)?;
         let Some(folder) = &self.output else {
             return Ok(report::outcome(self, &scan, None, None));
         };
-        let offload = Offload { scan: &scan, library: &library, root: self.root(&blocks)? };
+        let offload = Offload {
+            scan: &scan,
+            library: &library,
+            root: self.root(&scan.edited_files(&blocks))?,
+        };
         let verdicts = (self.trial.verify)
             .then(|| verify::choose(self, &offload, folder, &mut blocks, listener))
             .transpose()?;
         blocks.retain(|block| self.accepts(block.found));
 
         let mut files = Vec::new();
+        let has_system = blocks.iter().any(Block::needs_kernel);
         if !blocks.is_empty() {
             files = offload.adapters(&blocks);
-            files.extend([
-                offload.system_file(&blocks, &self.libraries_from(folder)),
-                offload.patch(&blocks),
-            ]);
+            files.push(offload.patch(&blocks));
+            files.extend(
+                has_system.then(|| offload.system_file(&blocks, &self.libraries_from(folder))),
+            );
         }
         olympus_folder::write(folder, &files, self.force)?;
-        if !blocks.is_empty() {
+        if has_system {
             // A parameter that the kernel refuses is reported now, and not by a later `build`.
             olympus_read::system(&folder.join("system.yaml"), "")?;
         }
@@ -116,8 +125,16 @@ impl ScanArgs {
             || self.accept.iter().any(|name| name == "all" || *name == found.block)
     }
 
+    fn allows(&self, target: &String) -> bool {
+        self.target.is_empty() || self.target.contains(target)
+    }
+
+    fn skips(&self, found: &olympus_scan::Match) -> bool {
+        self.skip.contains(&found.block) || !found.targets.iter().any(|target| self.allows(target))
+    }
+
     /// What can be offloaded, less what is skipped.
-    fn blocks<'s>(&self, scan: &'s Scan) -> Result<Vec<Block<'s>>, Diagnostics> {
+    fn blocks<'s>(&self, scan: &'s Scan, library: &Library) -> Result<Vec<Block<'s>>, Diagnostics> {
         let names = self
             .accept
             .iter()
@@ -131,17 +148,24 @@ impl ScanArgs {
                 Diagnostic::error("unknown-block", format!("there is no block `{name}`"))
                     .suggest(name, known)
             });
-        Diagnostics(unknown.collect()).into_result()?;
+        let targets = library.targets();
+        let strange =
+            self.target.iter().filter(|name| !targets.contains(name.as_str())).map(|name| {
+                Diagnostic::error("unknown-target", format!("there is no target `{name}`"))
+                    .suggest(name, targets.iter().copied())
+            });
+        Diagnostics(unknown.chain(strange).collect()).into_result()?;
         let mut blocks = scan.blocks();
-        blocks.retain(|block| !self.skip.contains(&block.found.block));
+        blocks.retain(|block| !self.skips(block.found));
         for block in &mut blocks {
             let own = self.set.iter().filter(|set| set.kernel == block.found.block);
+            block.targets.retain(|target| self.allows(target));
             block.settings.extend(own.map(|set| (set.name.clone(), set.value.clone())));
         }
         Ok(blocks)
     }
 
-    fn root(&self, blocks: &[Block]) -> Result<PathBuf, Diagnostic> {
+    fn root(&self, edited: &[&Path]) -> Result<PathBuf, Diagnostic> {
         let whole = |path: &Path| {
             path.canonicalize().map_err(|error| {
                 Diagnostic::error(
@@ -150,8 +174,7 @@ impl ScanArgs {
                 )
             })
         };
-        let files =
-            blocks.iter().map(|block| whole(&block.found.file)).collect::<Result<Vec<_>, _>>()?;
+        let files = edited.iter().map(|file| whole(file)).collect::<Result<Vec<_>, _>>()?;
         let holds_all =
             |folder: &&Path| folder.is_dir() && files.iter().all(|file| file.starts_with(folder));
         let given = whole(self.root.as_deref().unwrap_or(Path::new(".")))?;
@@ -177,6 +200,10 @@ impl ScanArgs {
         let relative = |library: &PathBuf| {
             pathdiff::diff_paths(whole(library), whole(folder)).unwrap_or_else(|| whole(library))
         };
-        self.library.iter().map(relative).collect()
+        self.library
+            .iter()
+            .filter(|library| olympus_library::has_kernels(library))
+            .map(relative)
+            .collect()
     }
 }

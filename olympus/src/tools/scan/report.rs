@@ -18,7 +18,7 @@ type Written<'w> = (&'w Offload<'w>, &'w [Block<'w>]);
 fn status(arguments: &ScanArgs, found: &Match) -> &'static str {
     match found.can_be_offloaded() {
         false => "manual",
-        _ if arguments.skip.contains(&found.block) => "skipped",
+        _ if arguments.skips(found) => "skipped",
         _ if arguments.accepts(found) => "ready",
         _ => "confirm",
     }
@@ -53,6 +53,7 @@ pub fn outcome(
             "function": found.function,
             "line": found.line,
             "ip": found.ip,
+            "targets": found.targets,
             "by": found.by,
             "score": found.score,
             "block": found.block,
@@ -64,7 +65,10 @@ pub fn outcome(
             "diff": found.diff,
             "offloaded": block.is_some(),
             "parameters": block.map(|(offload, block)| offload.parameters(block)),
-            "verified": verdicts.and_then(|verdicts| verdicts.singly.get(&found.block)).map(verdict_json),
+            "runs_on": block.map(|(_, block)| &block.targets),
+            "tuned": block.is_some_and(|(_, block)| block.predictions.is_some()),
+            "verified": verdicts.and_then(|verdicts| verdicts.best(&found.block)).map(target_json),
+            "verified_targets": verdicts.and_then(|verdicts| verdicts.singly.get(&found.block)).map(|all| all.iter().map(target_json).collect::<Value>()),
         })
     });
     let combined = verdicts.iter().flat_map(|verdicts| &verdicts.combined);
@@ -80,8 +84,9 @@ pub fn outcome(
 }
 
 fn listing(arguments: &ScanArgs, scan: &Scan) -> String {
-    let mut rows =
-        vec![["block", "place", "ip", "by", "score", "status"].map(String::from).to_vec()];
+    let mut rows = vec![
+        ["block", "place", "ip", "by", "score", "status", "targets"].map(String::from).to_vec(),
+    ];
     rows.extend(scan.matches.iter().map(|found| {
         let by = if found.by == By::Name {
             format!("a call of {}", found.pattern)
@@ -96,6 +101,7 @@ fn listing(arguments: &ScanArgs, scan: &Scan) -> String {
             by,
             format!("{:.2}", found.score),
             status(arguments, found).into(),
+            found.targets.join(", "),
         ]
     }));
     table("  ", &rows)
@@ -129,23 +135,45 @@ fn details(arguments: &ScanArgs, found: &Match) -> String {
 
 fn timing(verdicts: &Verdicts) -> String {
     let mut rows = vec![
-        ["blocks", "calls", "CPU", "offloaded", "= kernel", "+ transfers", "+ host", "verdict"]
-            .map(String::from)
-            .to_vec(),
+        [
+            "blocks",
+            "target",
+            "calls",
+            "CPU",
+            "offloaded",
+            "= measured",
+            "+ start",
+            "+ simulated",
+            "+ estimated",
+            "verdict",
+        ]
+        .map(String::from)
+        .to_vec(),
     ];
-    let singly = verdicts.singly.iter().map(|(name, verdict)| (name.clone(), verdict));
-    for (name, verdict) in
-        singly.chain(verdicts.combined.iter().map(|(names, verdict)| (names.join(" + "), verdict)))
-    {
-        let mut row = vec![name];
+    let singly = verdicts.singly.iter().flat_map(|(name, all)| {
+        all.iter().map(|(target, verdict)| (vec![name.clone(), target.clone()], verdict))
+    });
+    for (mut row, verdict) in singly.chain(
+        verdicts
+            .combined
+            .iter()
+            .map(|(names, verdict)| (vec![names.join(" + "), String::new()], verdict)),
+    ) {
         let words = match verdict {
             Verdict::Untested(why) => format!("not tested: {why}"),
             Verdict::Rejected(why) => format!("rejected: {why}"),
             Verdict::Agrees(times) => {
                 row.push(grouped(times.calls));
                 row.extend(
-                    [times.cpu, times.offloaded(), times.kernel, times.transfers, times.host]
-                        .map(|seconds| format!("{:.3}", 1e3 * seconds)),
+                    [
+                        times.cpu,
+                        times.offloaded(),
+                        times.host,
+                        times.start,
+                        times.kernel,
+                        times.transfers,
+                    ]
+                    .map(|seconds| format!("{:.3}", 1e3 * seconds)),
                 );
                 match times.saving() > 0.0 {
                     true => {
@@ -160,7 +188,7 @@ fn timing(verdicts: &Verdicts) -> String {
         rows.push(row);
     }
     format!(
-        "\nTimes in ms. CPU and host are measured here, the kernel is simulated, and transfers are estimated.\n\n{}",
+        "\nTimes in ms. An FPGA's kernel is simulated and its transfers are estimated. All else is measured here.\n\n{}",
         table("  ", &rows)
     )
 }
@@ -174,7 +202,7 @@ fn conclusion(
     let is_slower =
         |verdict: &Verdict| matches!(verdict, Verdict::Agrees(times) if times.saving() <= 0.0);
     match (written, &arguments.output) {
-        (Some((_, [])), _) if !arguments.trial.keep_slower && verdicts.is_some_and(|all| all.singly.values().any(is_slower)) => {
+        (Some((_, [])), _) if !arguments.trial.keep_slower && verdicts.is_some_and(|all| all.singly.values().flatten().any(|(_, verdict)| is_slower(verdict))) => {
             "\nOffloading does not pay, so no patch was written. `--keep-slower` writes it all the same.\n".into()
         }
         (Some((_, [])), _) => "\nThere is nothing to offload, so no patch was written.\n".into(),
@@ -182,11 +210,34 @@ fn conclusion(
             let names: Vec<&str> = blocks.iter().map(|block| block.found.block.as_str()).collect();
             let caution = if verdicts.is_some() { "" } else { "Similar code may compute something else: `--verify` tests it.\n" };
             let (names, folder, root) = (names.join(", "), folder.display(), offload.root.display());
-            format!("\nWrote {folder}/system.yaml and {folder}/offload.patch, which offloads {names}.\nApply it with `patch -p1` in {root}.\n{caution}")
+            let system = if blocks.iter().any(Block::needs_kernel) { format!("{folder}/system.yaml and ") } else { String::new() };
+            let places: String = blocks.iter().filter(|_| verdicts.is_some()).map(place).collect();
+            format!("\nWrote {system}{folder}/offload.patch, which offloads {names}.\n{places}Apply it with `patch -p1` in {root}.\n{caution}")
         }
         _ if scan.matches.iter().any(Match::can_be_offloaded) => "\n`-o DIR` writes the system file, the adapters and a patch.\n".into(),
         _ => String::new(),
     }
+}
+
+fn place(block: &Block) -> String {
+    let (name, targets) = (&block.found.block, block.targets.join(" or "));
+    let tuning = if block.predictions.is_some() {
+        " or the CPU, as a tuner finds best for each size"
+    } else {
+        ""
+    };
+    let caution = if block.found.changes_numbers {
+        "; with it, the test's numbers were not compared"
+    } else {
+        ""
+    };
+    format!("  {name} runs on {targets}{tuning}{caution}.\n")
+}
+
+fn target_json((target, verdict): &(String, Verdict)) -> Value {
+    let mut json = verdict_json(verdict);
+    json["target"] = json!(target);
+    json
 }
 
 fn verdict_json(verdict: &Verdict) -> Value {
@@ -201,6 +252,9 @@ fn verdict_json(verdict: &Verdict) -> Value {
             "kernel_seconds": times.kernel,
             "transfer_seconds": times.transfers,
             "host_seconds": times.host,
+            "start_seconds": times.start,
+            "offloaded_seconds": times.offloaded(),
+            "simulated": times.is_simulated,
         }),
     }
 }

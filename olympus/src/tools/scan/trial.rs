@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 
 use olympus_folder::{MANIFEST, unwritable};
 use olympus_ir::{Diagnostic, OutputFile};
-use olympus_scan::offload::{Totals, read_log};
+use olympus_scan::offload::{Classes, read_log};
 
 use super::TrialArgs;
 
@@ -26,7 +26,7 @@ pub struct Program<'a> {
 pub struct Run {
     /// Standard output, and then each file of `--compare`.
     pub results: Vec<Vec<u8>>,
-    pub totals: BTreeMap<String, Totals>,
+    pub totals: BTreeMap<String, Classes>,
     pub messages: String,
 }
 
@@ -137,8 +137,8 @@ impl<'a> Program<'a> {
         String::from_utf8_lossy(&fs::read(self.path("stderr")).unwrap_or_default()).into_owned()
     }
 
-    /// The test, with the blocks `chosen` on the device.
-    pub fn test(&self, chosen: &[&str]) -> Result<Command, Diagnostic> {
+    /// The test, with the blocks `chosen` offloaded, each as `BLOCK:TARGET`.
+    pub fn test(&self, chosen: &[String]) -> Result<Command, Diagnostic> {
         let stale = self.arguments.compare.iter().map(|file| self.path("program").join(file));
         stale.chain([self.path("log")]).for_each(|file| drop(fs::remove_file(file)));
         let mut command = self.shell(self.arguments.test.as_deref().unwrap_or_default())?;
