@@ -1,8 +1,9 @@
 #include "gpu.h"
 
 /* kmeans on a GPU. A thread has one point, and keeps its distances to 32 centres in registers while
- * tiles of 32 features pass through shared memory. It subtracts before it squares, as the program
- * does: a product of matrices would cancel digits. */
+ * tiles of 32 features pass through shared memory. It rounds each difference, square and sum in turn,
+ * as a plain loop in float does, and so breaks near ties in the same way: one other label can send the
+ * later steps to other centres. */
 static offload_gpu_code offload_gpu_kmeans_code = {OFFLOAD_GPU_LARGEST_SOURCE OFFLOAD_GPU_SOURCE(
   enum { TILE = 32 };
   extern "C" __global__ void nearest(const float *x, const float *centres, unsigned *labels, long n,
@@ -22,7 +23,7 @@ static offload_gpu_code offload_gpu_kmeans_code = {OFFLOAD_GPU_LARGEST_SOURCE OF
         __syncthreads();
         for (int f = 0; f < used; f++) {
           const float own = points[threadIdx.x][f];
-          for (int c = 0; c < TILE; c++) distances[c] += (own - means[f][c]) * (own - means[f][c]);
+          for (int c = 0; c < TILE; c++) distances[c] += __fmul_rn(own - means[f][c], own - means[f][c]);
         }
         __syncthreads();
       }

@@ -53,7 +53,7 @@ impl Speller {
             match values.terms(*value) {
                 (terms, _) if terms.is_empty() => {}
                 (terms, shift) if shift != 0.0 && terms.len() == 1 && terms[0].1 == 1.0 => {
-                    if matches!(values.node(terms[0].0), Node::Counter(_)) {
+                    if matches!(values.node(terms[0].0), Node::Counter(_) | Node::Call(..)) {
                         speller.texts.insert(terms[0].0, format!("{text} - ({})", number(shift)));
                     }
                 }

@@ -70,9 +70,11 @@ pub fn try_out(
             .map(|setting| subject.observe_with(setting, &[0.0], 0).1.map(|seen| left(&seen)));
         same == changed
     };
-    if (0..roles.len())
-        .any(|at| matches!(roles[at], Role::Pinned(_)) && !roles[at].is_flag() && is_accident(at))
-    {
+    let tied = roles.iter().enumerate().flat_map(|(at, role)| match role {
+        Role::Pinned(formula) if !role.is_flag() => [vec![at], formula.knobs()].concat(),
+        _ => Vec::new(),
+    });
+    if tied.filter(|at| roles[*at] != Role::Fixed).any(is_accident) {
         return None;
     }
     let checked = check::Subject {

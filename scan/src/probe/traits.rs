@@ -96,7 +96,7 @@ impl Reach {
             (next, size) = (next + 1, size + function.size);
             if next > MOST_HELPERS
                 || size > MOST_EXPRESSIONS
-                || function.has_syntax_error && one == id
+                || one == id && (function.has_syntax_error || &*function.name == "main")
             {
                 return None;
             }

@@ -66,14 +66,7 @@ pub fn fills<'g>(
         } else {
             filler.check().and_then(|()| filler.interface())
         };
-        // Noise that is one step of a larger computation is no block of its own.
-        let values = &filler.flow.values;
-        let computes = |store: &Store| {
-            values.places(store.value).iter().any(|place| {
-                values.varies(*place, inner) && values.array(*place) != values.array(store.place)
-            })
-        };
-        if interface.is_err() && filler.stores.iter().any(computes) {
+        if interface.is_err() && filler.has_other_work() {
             return None;
         }
         let mut differences = Differences::default();
@@ -173,6 +166,23 @@ impl Filler<'_> {
         let varies =
             words.any(|(_, word)| self.site.changed.iter().any(|name| **name == *word.text));
         require(!varies, "its generator's arguments change with the loop").map(|()| text)
+    }
+
+    /// Whether the random numbers are one step of a larger computation, and so no block of their own.
+    fn has_other_work(&self) -> bool {
+        let (flow, values) = (&*self.flow, &self.flow.values);
+        let inner = self.nest[self.nest.len() - 1];
+        let is_filled = |place: Id| {
+            self.stores.iter().any(|own| values.array(own.place) == values.array(place))
+        };
+        let is_other_array = |place: Id| values.varies(place, inner) && !is_filled(place);
+        let mut stores = flow.stores.iter().filter(|store| store.inside == Some(inner));
+        flow.loops.iter().any(|other| other.parent == Some(inner))
+            || flow.calls.iter().any(|call| !call.is_inlined && call.inside == Some(inner))
+            || stores.any(|store| {
+                is_other_array(store.place)
+                    || values.places(store.value).into_iter().any(is_other_array)
+            })
     }
 
     /// Refuses a loop that does more than its stores.

@@ -8,8 +8,8 @@ use crate::interpreter::{Draw, Machine, Value};
 use crate::pattern::{Form, Kernel};
 use crate::syntax::{Expr, FunctionId, Name, Operator, Program, walk};
 
-/// A generator's first numbers may still show its small seed.
-const DISCARDED: usize = 64;
+/// A generator's first numbers may still show its small seed, or a table that was not filled.
+const DISCARDED: usize = 320;
 const SAMPLES: usize = 400;
 const BUDGET: usize = 200_000;
 const MOST_EXPRESSIONS: usize = 400;

@@ -233,7 +233,9 @@ impl Verifier<'_> {
                 .get(&block.found.block)
                 .is_some_and(|all| all.values().any(|own| own.offloaded > 0))
         };
-        if !blocks.iter().all(was_taken) {
+        // A block inside another is not reached once that is offloaded.
+        let mut reached = blocks.iter().filter(|block| run.totals.contains_key(&block.found.block));
+        if !blocks.iter().any(was_taken) || !reached.all(was_taken) {
             let why = run.messages.lines().find_map(|line| line.split_once("runs on the CPU: "));
             return Verdict::Untested(
                 why.map_or("the device took none of its calls", |(_, why)| why).into(),
@@ -254,12 +256,13 @@ impl Verifier<'_> {
         }
         let mut times = Times::default();
         for Block { found, targets, .. } in blocks {
+            let Some(on_target) = run.totals.get(&found.block) else { continue };
             let fpga = self
                 .board
                 .as_ref()
                 .zip(plan.map(|plan| plan.clock_mhz))
                 .filter(|_| targets[0] == FPGA);
-            times.add(&self.baselines[1].totals[&found.block], &run.totals[&found.block], fpga);
+            times.add(&self.baselines[1].totals[&found.block], on_target, fpga);
         }
         Verdict::Agrees(times)
     }

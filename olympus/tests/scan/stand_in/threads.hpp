@@ -21,6 +21,7 @@ template <class T> static T fmin(T a, T b) { return __builtin_fmin(a, b); }
 template <class T> static T fabs(T a) { return __builtin_fabs(a); }
 #define fminf fmin<float>
 #define fabsf fabs<float>
+static float __fmul_rn(float a, float b) { return a * b; }
 static void atomicMax(unsigned *place, unsigned value) { *place = max(*place, value); }
 
 template <class T> struct Argument {
