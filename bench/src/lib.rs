@@ -14,6 +14,7 @@
 pub mod clock;
 pub mod memory;
 pub mod peers;
+pub mod programs;
 mod routing;
 pub mod scan;
 mod synthesis;

@@ -33,7 +33,10 @@ pub fn rows(pipeline: &Graph) -> Vec<Vec<String>> {
     let state = Some(pipeline.state_bytes()).filter(|&bytes| bytes > Bytes(0));
     let state =
         state.map(|bytes| vec!["state".into(), format!("{bytes} bytes of external memory")]);
-    nodes.chain(connections).chain(state).collect()
+    let lanes = pipeline.lanes.map(|lanes| {
+        vec!["lanes".into(), format!("{lanes} elements at once, each through a copy of all this")]
+    });
+    nodes.chain(connections).chain(lanes).chain(state).collect()
 }
 
 pub fn json(whole: &Pipeline) -> Value {
@@ -51,5 +54,5 @@ let ([dispatch, gather], each) = (policies(node), design.cost);
             "most_in_a_job": connection.most,
         })
     });
-    json!({"batch": pipeline.batch, "marked": pipeline.marked, "external_state_bytes": pipeline.state_bytes(), "kernels": nodes.collect::<Vec<_>>(), "connections": connections.collect::<Vec<_>>()})
+    json!({"batch": pipeline.batch, "lanes": pipeline.lanes.unwrap_or(1), "marked": pipeline.marked, "external_state_bytes": pipeline.state_bytes(), "kernels": nodes.collect::<Vec<_>>(), "connections": connections.collect::<Vec<_>>()})
 }

@@ -1,7 +1,8 @@
 //! The replicas of each node of a graph.
 //!
 //! A connection moves one element a cycle, so the busiest sets the best pace. The slowest node gains
-//! a replica for as long as it is slower than that, may be replicated, and the whole still fits.
+//! a replica for as long as it is slower than that, may be replicated, and the whole still fits. A program
+//! without state then gains lanes, each of which is a copy of all that.
 
 use olympus_ir::board::Board;
 use olympus_ir::plan::{Pipeline, SizedKernel, UnitDesign};
@@ -14,6 +15,9 @@ use super::setting::Setting;
 /// More make the dispatcher and the gatherer miss timing, so only a pin asks for them.
 const MOST_REPLICAS: u32 = 16;
 
+/// Beyond this, more units are as good as more lanes, and easier to place.
+const MOST_LUTS_IN_LANES: u64 = 20_000;
+
 pub fn kernels(system: &System, setting: &Setting) -> Result<System<SizedKernel>, Diagnostics> {
     let kernels = system.kernels.iter().map(|kernel| match kernel {
         Kernel::Core(spec) => Ok(SizedKernel::Core(spec.clone())),
@@ -23,7 +27,19 @@ pub fn kernels(system: &System, setting: &Setting) -> Result<System<SizedKernel>
 }
 
 fn fastest(system: &System, graph: &Graph, setting: &Setting) -> Result<Pipeline, Diagnostics> {
-    let (budget, board) = (budget(system, graph, setting)?, &setting.board);
+    let board = &setting.board;
+    let most = most_lanes(graph, board);
+    if let Some(lanes) = graph.lanes.filter(|&lanes| lanes > most) {
+        let message = format!(
+            "{lanes} elements of `{}` are wider than the ports of `{}`",
+            graph.name, board.name
+        );
+        return Err(Diagnostic::error("conflicting-pins", message)
+            .at(&graph.span, "")
+            .help(format!("ask for at most {most}"))
+            .into());
+    }
+    let budget = budget(system, graph, setting)?;
     let mut best = fixed(graph.clone(), pipeline::designs(graph, setting.target(system))?, board)?;
     while let Some(graph) = grown(&best.graph, &best.designs, board) {
         let larger = pipeline::new(graph, best.designs.clone(), best.has_ring);
@@ -32,7 +48,34 @@ fn fastest(system: &System, graph: &Graph, setting: &Setting) -> Result<Pipeline
         }
         best = larger;
     }
-    Ok(best)
+    let choices = (1..=most.ilog2()).rev().map(|power| 1 << power);
+    let mut wider = choices
+        .filter(|&lanes| graph.may_widen && graph.batch.is_multiple_of(u64::from(lanes)))
+        .map(|lanes| {
+            let mut graph = best.graph.clone();
+            graph.widen(lanes);
+            pipeline::new(graph, best.designs.clone(), best.has_ring)
+        });
+    let fits = |own: &Pipeline| {
+        let budget = self::budget(system, &own.graph, setting);
+        own.cost.lut <= MOST_LUTS_IN_LANES
+            && budget.is_ok_and(|budget| board.cells(own.cost).fits_in(&budget))
+    };
+    Ok(wider.find(fits).unwrap_or(best))
+}
+
+/// As many of the widest elements as a port of every memory holds.
+fn most_lanes(graph: &Graph, board: &Board) -> u32 {
+    let port = board
+        .memories
+        .iter()
+        .filter_map(|memory| memory.port_bits.last())
+        .min()
+        .map_or(0, |bits| bits.get());
+    let ends =
+        graph.connections.iter().filter(|own| own.from.node().is_none() || own.to.node().is_none());
+    let widest = ends.map(|own| 8 * own.element.bytes()).max().unwrap_or(1);
+    (port / widest).max(1)
 }
 
 /// What the nodes and FIFOs of `graph` may take. All kernels share the largest SLR equally.

@@ -5,7 +5,7 @@
 
 use crate::bare::Run;
 use crate::progress::{self, Stage};
-use olympus_ir::system::Role;
+use olympus_ir::system::{HostBuffer, Role};
 use std::path::Path;
 use std::slice::Chunks;
 use std::{panic, thread};
@@ -15,7 +15,7 @@ use olympus_ir::plan::SizedKernel;
 use olympus_ir::{Diagnostic, Diagnostics};
 
 use crate::bare::{BareCore, DOUBTFUL_STATE, Reference, uncompiled};
-use crate::data::{Match, Mismatch, Stimulus, compare};
+use crate::data::{Match, Mismatch, Stimulus, compare, whole_stream};
 use crate::model::{Accuracy, MODEL_MISMATCH};
 use crate::pipeline::{BarePipeline, PipelineRun};
 use crate::system::{self, Batch, BatchResult, BuiltSystem, Options};
@@ -320,7 +320,16 @@ impl<'a> Check<'a> {
     fn against_expectations(&self, outputs: &[Vec<u8>], tolerance: f64) -> Vec<Diagnostic> {
         let buffers = self.kernel.host_buffers();
         let errors = self.stimulus.expectations.iter().filter_map(|expected| {
-            let (buffer, actual) = (&buffers[expected.buffer], &outputs[expected.buffer]);
+            let whole = whole_stream(self.kernel, expected.buffer, outputs).map(|(buffer, bytes)| {
+                let elements = bytes.len() as u64 / u64::from(buffer.element.bytes());
+                (HostBuffer { elements, ..buffer }, bytes)
+            });
+            let (buffer, actual) = whole.as_ref().map_or((&buffers[expected.buffer], &outputs[expected.buffer]), |own| (&own.0, &own.1));
+            if actual.len() != expected.bytes.len() {
+                let [given, held] = [actual, &expected.bytes].map(|own| own.len() / buffer.element.bytes() as usize);
+                let message = format!("`{}.{}` has {given} elements, but `{}` holds {held}", self.kernel.name, buffer.name, expected.file);
+                return Some(Diagnostic::error(UNEXPECTED, message).at(&self.kernel.span, ""));
+            }
             let mismatch = compare(buffer, actual, &expected.bytes, Match::Within(tolerance))?;
             let mut error = self
                 .mismatch(UNEXPECTED, &buffer.name, &format!("`{}`", expected.file), &mismatch)

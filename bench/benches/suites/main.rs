@@ -20,6 +20,7 @@ mod peers;
 mod pipelines;
 mod planner;
 mod prediction;
+mod programs;
 mod roofline;
 mod rust_hdl;
 mod scan;
@@ -63,6 +64,10 @@ const SUITES: &[Suite] = &[
     Suite { name: "harness", run: harness::run },
     Suite { name: "hostile", run: hostile::run },
     Suite { name: "pipelines", run: pipelines::run },
+    Suite { name: "programs", run: programs::examples },
+    Suite { name: "program-bandwidth", run: programs::bandwidth },
+    Suite { name: "program-clock", run: programs::clock },
+    Suite { name: "program-random", run: programs::random },
     Suite { name: "cluster", run: cluster::run },
     Suite { name: "onnx", run: networks::results },
     Suite { name: "onnx-size", run: networks::size },

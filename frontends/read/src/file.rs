@@ -75,6 +75,11 @@ with_settings! {
 }
 
 impl SystemFile {
+    /// That of a kernel which has been read.
+    pub fn entry(&self, name: &str) -> &KernelEntry {
+        self.kernels.iter().find(|entry| entry.name.value == name).expect("a kernel has an entry")
+    }
+
     pub fn goal(&self, cx: &Context) -> Goal {
         let is_streamed = |text: &&Text| {
             cx.choice(text, &[("resident", false), ("streamed", true)]) == Some(true)
@@ -99,6 +104,7 @@ impl SystemFile {
 pub struct PipelineEntry {
     pub name: Text,
     pub batch: Option<Text>,
+    pub lanes: Option<Text>,
     pub units: Option<Text>,
     pub slr: Option<Text>,
     #[serde(default, deserialize_with = "or_empty")]

@@ -15,6 +15,7 @@ mod other_boards;
 mod overlap;
 mod overrides;
 mod pipelines;
+mod programs;
 mod synthesis;
 mod vendor;
 
@@ -163,8 +164,9 @@ fn check(cx: &Context, file: &SystemFile, site: Option<Site>) -> Option<System> 
     );
     let mut copies = Copies::beside(GeneratedNames::of(file));
     let catalogue = Catalogue::open(cx, &file.libraries);
-    let read = |entry| kernel::read(cx, entry, &catalogue, setting, &mut copies);
-    let kernels = all(entries.iter().map(read));
+    let given = entries.iter().filter(|entry| entry.program.is_none());
+    let kernels = all(given.map(|entry| kernel::read(cx, entry, &catalogue, setting, &mut copies)));
+    let kernels = kernels.and_then(|kernels| programs::add(cx, file, kernels));
     names::check_tops(cx, file);
     let mut kernels = kernels.and_then(|kernels| pipelines::connect(cx, file, kernels));
     kernels.iter_mut().flatten().for_each(|kernel| overlap::decide(cx, kernel));

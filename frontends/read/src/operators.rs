@@ -77,19 +77,7 @@ pub fn node(cx: &Context, entry: &KernelEntry, mut kernel: CoreSpec) -> Option<N
     kernel.interface.protected.clear();
     kernel.interface.stateful |= operator.is_some()
         && (at_end > 0 || kernel.arrays.iter().any(|array| array.role == Role::Temp));
-    let (dispatch, gather, settings) = (Dispatch::RoundRobin, Gather::Blocking, Vec::new());
-    let mut node = Node {
-        kernel,
-        operator,
-        replicas,
-        replicable: false,
-        dispatch,
-        gather,
-        at_end,
-        calls: 0,
-        settings,
-        first_guard: 0,
-    };
+    let mut node = Node { replicas, ..Node::new(kernel, operator, at_end) };
     check_ports(cx, &node)?;
 
     node.dispatch = self::dispatch(cx, entry, &node)?;
@@ -198,7 +186,7 @@ fn check_ports(cx: &Context, node: &Node) -> Option<()> {
     {
         return cx.fail(
             error("is an operator, so its only input is a stream of height 1")
-                .help("pass other values as `const` arrays or scalars of the run"),
+                .help("pass other values as `const` arrays or scalars of the run; to merge streams, connect them all to that input"),
         );
     }
     let checks = kernel.streams.iter().map(|stream| {

@@ -1,7 +1,8 @@
 //! The entries of `pipelines:`, which take their members out of `kernels:`.
 
 use olympus_ir::system::{
-    Connection, CoreSpec, End, Graph, HostBuffer, Interface, Kernel, Node, PlannerPins, secrecy,
+    Connection, CoreSpec, End, Graph, HostBuffer, Interface, Kernel, Node, Pinned, PlannerPins,
+    secrecy,
 };
 use olympus_ir::{Diagnostic, Element};
 use olympus_schema::limits::{self, Limit};
@@ -12,8 +13,9 @@ use super::{cluster, operators};
 use crate::file::{ConnectionEntry, PipelineEntry, SystemFile};
 use crate::graph::compose;
 
-const BATCH: Limit<u64> = Limit { key: "batch", ..limits::HEIGHT };
+pub const BATCH: Limit<u64> = Limit { key: "batch", ..limits::HEIGHT };
 const DEPTH: Limit<u64> = Limit { key: "depth", ..limits::HEIGHT };
+const LANES: Limit<u64> = Limit { key: "lanes", ..olympus_schema::CORES };
 const CONNECTIONS: usize = 256;
 
 /// The kernel that an end such as `average.reading` names.
@@ -31,14 +33,15 @@ pub fn owner<'f>(pipelines: &'f [PipelineEntry], name: &str) -> Option<&'f Pipel
 
 /// The kernels that are in no pipeline, and then the pipelines.
 pub fn connect(cx: &Context, file: &SystemFile, kernels: Vec<Kernel>) -> Option<Vec<Kernel>> {
+    let entries = kernels.into_iter().map(|kernel| (file.entry(&kernel.name), kernel));
     // `profile` looks at each core by itself, and an operator has no calls to look at.
     if cx.gaps == Gaps::ForProfile {
-        let called = file.kernels.iter().zip(kernels).filter(|(entry, _)| entry.operator.is_none());
+        let called = entries.filter(|(entry, _)| entry.operator.is_none());
         return Some(called.map(|(_, kernel)| kernel).collect());
     }
     let mut alone = Vec::new();
     let mut members = Vec::new();
-    for (entry, kernel) in file.kernels.iter().zip(kernels) {
+    for (entry, kernel) in entries {
         match owner(&file.pipelines, &kernel.name) {
             Some(_) if kernel.has_lengths() => {
                 let spans = kernel.lengths().map(|(_, span, _)| span).take(1);
@@ -67,12 +70,61 @@ pub fn connect(cx: &Context, file: &SystemFile, kernels: Vec<Kernel>) -> Option<
     let pipelines = file.pipelines.iter().map(|entry| {
         let own = members.iter().filter(|(owner, _)| std::ptr::eq(*owner, &entry.name));
         let reader = Reader { cx, file, nodes: own.map(|(_, node)| node.clone()).collect() };
-        let graph = reader.graph(entry)?;
-        check_arguments(cx, &graph);
-        cx.recover(secrecy::check(&graph, |_| None))?;
-        Some(Kernel::Graph(graph.into()))
+        finish(cx, file, reader.graph(entry)?, cx.count(&entry.lanes, &LANES))
     });
     all(alone.into_iter().chain(pipelines))
+}
+
+/// Checks a composed graph as a whole, and gives it the `lanes` that are asked for.
+pub fn finish(
+    cx: &Context,
+    file: &SystemFile,
+    mut graph: Graph,
+    lanes: Option<Pinned>,
+) -> Option<Kernel> {
+    if let Some(units) = graph.pins.units.as_ref().filter(|pin| pin.value > 1 && graph.stateful) {
+        let keepers = graph.nodes.iter().filter(|node| node.kernel.stateful || node.regroups);
+        let error =
+            Diagnostic::error("conflicting-pins", "a pipeline with state has exactly one unit");
+        let error = keepers.take(1).fold(error.at(&units.span, ""), |error, node| {
+            error.at(&node.kernel.span, "this keeps state")
+        });
+        return cx.fail(error.help("remove `units`, and raise `replicas`"));
+    }
+    check_arguments(cx, &graph);
+    cx.recover(secrecy::check(&graph, |_| None))?;
+    let cluster = file.cluster.as_ref().map(|entry| cx.span(&entry.nodes));
+    let objection = graph
+        .objection_to_lanes()
+        .or(cluster.as_ref().map(|span| (span, "it is part of a cluster")));
+    if let Some(Pinned { value, span }) = lanes.as_ref().filter(|pin| pin.value > 1) {
+        let error = Diagnostic::error(
+            "conflicting-pins",
+            format!("`{}` cannot take {value} elements at once", graph.name),
+        )
+        .at(span, "");
+        if let Some((place, why)) = objection {
+            return cx.fail(error.at(place, why).help("remove this"));
+        } else if !value.is_power_of_two() || !graph.batch.is_multiple_of((*value).into()) {
+            return cx.fail(
+                error
+                    .help(format!("give a power of two that divides the batch of {}", graph.batch)),
+            );
+        } else if !graph.marked {
+            return cx.fail(error.help("remove this; only a pipeline of operators has lanes"));
+        }
+        graph.widen(*value);
+    } else {
+        graph.may_widen = graph.is_program && lanes.is_none() && objection.is_none();
+    }
+    Some(Kernel::Graph(graph.into()))
+}
+
+/// Whether each holds whole numbers of one width, and one as many as several of the other.
+fn can_convert(given: Element, taken: Element) -> bool {
+    let lane = |own: Element| own.width / own.coding.map_or(1, |coding| coding.lanes);
+    let (narrow, wide) = (given.width.min(taken.width), given.width.max(taken.width));
+    narrow == wide || (lane(given) == lane(taken) && wide.is_multiple_of(narrow))
 }
 
 struct Reader<'a> {
@@ -102,19 +154,6 @@ impl Reader<'_> {
             return cx.fail(error.help("list them as `{from: kernel.output, to: kernel.input}`"));
         }
         let checks = [self.check_once_each(&connections), self.check_all_connected(&connections)];
-        if let (Some(units), Some(node)) = (
-            pins.units.as_ref().filter(|pin| pin.value > 1),
-            self.nodes.iter().find(|node| node.kernel.stateful),
-        ) {
-            let error =
-                Diagnostic::error("conflicting-pins", "a pipeline with state has exactly one unit");
-            return cx.fail(
-                error
-                    .at(&units.span, "")
-                    .at(&node.kernel.span, "this keeps state")
-                    .help("remove `units`, and raise `replicas`"),
-            );
-        }
         all(checks)?;
         let interface = Interface { pins, ..Interface::new(name?, span) };
         let batch = batch.map_or(Some(None), |batch| batch.map(Some))?;
@@ -139,7 +178,7 @@ impl Reader<'_> {
                         .help("write a kernel's port as `kernel.port`"),
                 );
             }
-            (Some(given), Some(taken)) if given.width != taken.width => {
+            (Some(given), Some(taken)) if !can_convert(given, taken) => {
                 let message = format!(
                     "`{}` gives {} bits, but `{}` takes {}",
                     entry.from.value, given.width, entry.to.value, taken.width
@@ -147,7 +186,7 @@ impl Reader<'_> {
                 return cx.fail(
                     error(&message)
                         .at(&cx.span(&entry.to), "")
-                        .help("make both ports the same width"),
+                        .help("make both ports the same width; or give the wider one `lanes`, if it holds several of the other's numbers"),
                 );
             }
             _ => given.or(taken)?,
@@ -160,16 +199,9 @@ impl Reader<'_> {
         let of_ends = of_ends[0].max(of_ends[1]).unwrap_or_default();
         let security = cluster::security(cx, entry, of_ends, is_released)?;
         let depth_pin = entry.depth.as_ref().map(|text| cx.span(text));
-        Some(Connection {
-            span: cx.span(&entry.from),
-            from,
-            to,
-            element,
-            most: 0,
-            depth: depth?,
-            security,
-            depth_pin,
-        })
+        let converted = taken.map(|own| own.width).filter(|&width| width != element.width);
+        let plain = Connection::new(cx.span(&entry.from), from, to, element, security);
+        Some(Connection { depth: depth?, depth_pin, converted, ..plain })
     }
 
     /// An end, with its element unless it is the host's.
@@ -207,10 +239,14 @@ impl Reader<'_> {
     fn check_once_each(&self, connections: &[Connection]) -> Option<()> {
         for (place, later) in connections.iter().enumerate() {
             for earlier in &connections[..place] {
-                let (message, help) = if earlier.to == later.to {
+                let is_even = earlier.converted.or(later.converted).is_none()
+                    && earlier.element.width == later.element.width;
+                let (message, help) = if (&earlier.from, &earlier.to) == (&later.from, &later.to) {
+                    ("this connection is listed twice", "remove one")
+                } else if earlier.to == later.to && !is_even {
                     (
-                        "two connections have the same end",
-                        "merge the streams in a kernel with two inputs, or give each its own host buffer",
+                        "streams of different widths cannot merge",
+                        "make all their ports the same width",
                     )
                 } else if earlier.from == later.from && earlier.element.width != later.element.width
                 {

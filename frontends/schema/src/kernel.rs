@@ -29,6 +29,7 @@ macro_rules! with_planner_keys {
             pub tensor: Option<Text>,
             pub onnx: Option<Text>,
             pub program: Option<Text>,
+            pub batch: Option<Text>,
             #[serde(rename = "type")]
             pub kind: Option<Text>,
             #[serde(rename = "const", default, deserialize_with = "or_empty")]

@@ -123,6 +123,15 @@ impl Expr {
         }
     }
 
+    /// Whether [`Self::slice`] can take any of its bits.
+    pub fn can_be_sliced(&self) -> bool {
+        match &self.node {
+            Node::Net(_) | Node::Slice { .. } | Node::Literal(_) | Node::Mask(_) => true,
+            Node::Concat(_) | Node::Repeat(..) => self.parts().iter().all(Self::can_be_sliced),
+            _ => false,
+        }
+    }
+
     /// `width` bits from bit `low`, of a net, a constant, or a concatenation of those.
     #[must_use]
     pub fn slice(&self, low: u32, width: u32) -> Self {

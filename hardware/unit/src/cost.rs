@@ -207,9 +207,10 @@ pub fn port_cost(work: Workload, mover: &Mover<'_>) -> Resources {
     let Some(stream) = work.kernel.streams.iter().find(|stream| stream.name == *name) else {
         return Resources::default();
     };
-    let width = Bits(stream.element.width);
+    let (width, lanes) = (Bits(stream.element.width), mover.transfer.lanes);
     match mover.flow.motion {
-        Motion::Feed => stream_feed::cost(width, stream.packet, work.is_flushed),
+        Motion::Feed => stream_feed::cost(width * lanes, stream.packet, work.is_flushed),
+        _ if lanes > 1 => olympus_ip_library::figures::stream::wide_drain::cost(width, lanes),
         _ => stream_drain::cost(width, stream.height, stream.counted),
     }
 }

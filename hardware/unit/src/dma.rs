@@ -147,7 +147,7 @@ impl<'a> Chooser<'a> {
         let array = self.work.kernel.arrays.iter().find(|array| array.name == host.name);
         let Some(array) = array.filter(|array| host.role != Role::Const && !array.is_direct())
         else {
-            return 1;
+            return self.work.kernel.lanes_of(&host.name);
         };
         let word_bits = |memory| {
             widest_port(memory).min(if *is_protected { BLOCK_BITS } else { Bits(u32::MAX) })

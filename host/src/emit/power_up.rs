@@ -9,7 +9,9 @@ use olympus_ir::system::CoreSpec;
 pub fn is_needed(kernel: &CoreSpec) -> bool {
     let core = &kernel.core;
     let mut texts = core.sources.iter().map(|file| &file.contents);
+    // What a program's memories hold at power-up, a reset restores.
     kernel.stateful
+        && kernel.sequential.is_none()
         && (core.reset.is_none()
             || is_vhdl(core)
             || texts.any(|text| has_values(&String::from_utf8_lossy(text))))

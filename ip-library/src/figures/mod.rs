@@ -5,6 +5,7 @@
 
 pub mod adapter;
 pub mod arithmetic;
+pub mod dataflow;
 pub mod direct;
 pub mod dma;
 pub mod guard;

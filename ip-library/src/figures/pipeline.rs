@@ -35,6 +35,26 @@ pub mod trim {
     pub const COST: Resources = Resources::logic(50, 30);
 }
 
+pub mod scatter {
+    use super::*;
+
+    /// The cycles of each batch beyond its words: for its header, and for its mark.
+    pub const OVERHEAD: Cycles = Cycles(2);
+
+    /// What each lane adds to a trim.
+    pub fn lane_cost(width: Bits) -> Resources {
+        Resources::logic(4, u64::from(width) + 2)
+    }
+}
+
+pub mod regroup {
+    use super::*;
+
+    pub fn cost(width: Bits, depth: u64) -> Resources {
+        fifo::usual_cost(width, depth) + Resources::logic(40 + 2 * u64::from(width), 30)
+    }
+}
+
 pub mod barrier {
     use super::*;
 

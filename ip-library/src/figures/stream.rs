@@ -124,3 +124,13 @@ pub mod stream_drain {
         skid_and_job_counter(width) + lengths * is_counted.into()
     }
 }
+
+pub mod wide_drain {
+    use super::*;
+
+    pub fn cost(width: Bits, lanes: u32) -> Resources {
+        let (levels, lanes) = (u64::from(lanes.ilog2()), u64::from(lanes));
+        let bits = lanes * (u64::from(width) + levels);
+        Resources::logic(120 + bits * (levels + 2), 100 + bits * (levels + 5))
+    }
+}

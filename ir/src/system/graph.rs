@@ -39,6 +39,9 @@ pub struct Graph {
     pub batch: u64,
     /// In a stage on one of several cards, the host buffers that are links to other stages.
     pub relayed: Vec<String>,
+    /// A plan may give it `lanes`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub may_widen: bool,
 }
 
 impl Deref for Graph {
@@ -97,6 +100,13 @@ pub struct Node {
     pub settings: Vec<(String, String)>,
     /// The number of its first guard, which is the same in every part of a cluster.
     pub first_guard: u32,
+    /// What feeds it gives all its inputs whole calls, however many.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_in_step: bool,
+    /// Its one input comes in numbers that depend on the data, and is held until it makes a call.
+    /// When the stream ends, zeros complete the last.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub regroups: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -109,7 +119,7 @@ pub enum End {
     Link(usize),
 }
 
-/// An output may have several, and each gets every element. An input has one.
+/// An output may have several, and each gets every element. Several into one input merge.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Connection {
     pub span: Span,
@@ -123,9 +133,65 @@ pub struct Connection {
     /// Where the user set the depth.
     pub depth_pin: Option<Span>,
     pub security: super::Security,
+    /// The width at its end, if that is a multiple or a divisor of `element`'s.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub converted: Option<u32>,
+}
+
+impl Connection {
+    /// With the usual FIFO, whose rates are still to be worked out.
+    pub fn new(
+        span: Span,
+        from: End,
+        to: End,
+        element: Element,
+        security: super::Security,
+    ) -> Self {
+        Self {
+            span,
+            from,
+            to,
+            element,
+            most: 0,
+            depth: 0,
+            depth_pin: None,
+            security,
+            converted: None,
+        }
+    }
+
+    /// So many elements that it is given become so many at its end.
+    pub fn ratio(&self) -> (u64, u64) {
+        let (given, taken) = (self.element.width, self.converted.unwrap_or(self.element.width));
+        (taken.div_ceil(given).into(), given.div_ceil(taken).into())
+    }
 }
 
 impl Node {
+    /// One replica that takes every call.
+    pub fn new(kernel: CoreSpec, operator: Option<Operator>, at_end: u64) -> Self {
+        Self {
+            kernel,
+            operator,
+            replicas: 1,
+            replicable: false,
+            dispatch: Dispatch::RoundRobin,
+            gather: Gather::Blocking,
+            at_end,
+            calls: 0,
+            settings: Vec::new(),
+            first_guard: 0,
+            is_in_step: false,
+            regroups: false,
+        }
+    }
+
+    /// Whether an element that gives `output` nothing gives it a transfer with TKEEP low.
+    pub fn has_blanks(&self, output: &str) -> bool {
+        let keep = self.kernel.stream_of(output).and_then(|own| own.pins.mark(super::Mark::Keep));
+        self.kernel.sequential.is_some() && keep.is_some()
+    }
+
     fn ports(&self, wanted: fn(Role) -> bool) -> Vec<HostBuffer> {
         let is_count = |name: &str| self.kernel.stream_of(name).is_some_and(|s| s.name != name);
         let mut buffers = self.kernel.host_buffers();
@@ -216,11 +282,19 @@ impl Graph {
         }
     }
 
-    /// The place of the connection that ends at `to`.
-    pub fn feeding(&self, to: &End) -> usize {
-        self.connections
-            .iter()
-            .position(|connection| connection.to == *to)
-            .expect("an input is connected")
+    /// The connections that end at `to`, each with its place.
+    pub fn feeding<'g>(&'g self, to: &'g End) -> impl Iterator<Item = (usize, &'g Connection)> {
+        self.connections.iter().enumerate().filter(move |(_, connection)| connection.to == *to)
+    }
+
+    pub fn is_merged(&self, to: &End) -> bool {
+        self.feeding(to).count() > 1
+    }
+
+    /// The most elements that reach `to` in a job, at its own width.
+    pub fn most_at(&self, to: &End) -> u64 {
+        let each =
+            self.feeding(to).map(|(_, own)| (own.most * own.ratio().1).div_ceil(own.ratio().0));
+        each.sum()
     }
 }

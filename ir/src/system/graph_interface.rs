@@ -2,7 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{COUNT, Connection, End, Graph, Mark, Node, Pin, Protection, Role, Stream, StreamPins};
+use super::{
+    BATCH_HEADER, COUNT, Connection, End, Graph, HostBuffer, Mark, Node, Pin, Protection, Role,
+    Stream, StreamPins,
+};
 use crate::element::Number;
 use crate::{Element, Span};
 
@@ -32,9 +35,60 @@ impl Stream {
 }
 
 impl Graph {
+    /// Why elements cannot go through copies of the whole graph side by side, and where.
+    pub fn objection_to_lanes(&self) -> Option<(&Span, &'static str)> {
+        let of_node = |(place, node): (usize, &Node)| {
+            let mut ports = node.inputs().into_iter().chain(node.outputs());
+            let is_uneven = |output: &HostBuffer| {
+                let from = End::Port { node: place, name: output.name.clone() };
+                let is_last =
+                    self.connections.iter().all(|own| own.from != from || own.to.node().is_none());
+                !node.keeps_order(&output.name)
+                    || (node.varies(&output.name) && !(is_last && node.has_blanks(&output.name)))
+            };
+            match () {
+                () if node.kernel.stateful => Some("it keeps state"),
+                () if node.is_in_step => Some("it is called for single elements"),
+                () if ports.any(|port| port.elements > 1) => {
+                    Some("it takes or gives several elements at once")
+                }
+                () if node.outputs().iter().any(is_uneven) => {
+                    Some("it filters, or does not keep the order")
+                }
+                () => None,
+            }
+        };
+        let of_connection = |own: &Connection| match own.converted {
+            Some(_) => Some("it changes the width"),
+            None if self.is_merged(&own.to) => Some("it merges with another"),
+            None => None,
+        };
+        let nodes = self
+            .nodes
+            .iter()
+            .enumerate()
+            .filter_map(|own| Some((&own.1.kernel.span, of_node(own)?)));
+        let connections =
+            self.connections.iter().filter_map(|own| Some((&own.span, of_connection(own)?)));
+        let protected =
+            (!self.protected.is_empty()).then_some((&self.span, "it has protected buffers"));
+        nodes.chain(connections).chain(protected).next()
+    }
+
+    /// Moves that many elements of each input and output at once.
+    pub fn widen(&mut self, lanes: u32) {
+        self.interface.lanes = Some(lanes).filter(|&lanes| lanes > 1);
+        let is_data = |own: &&mut Stream| own.role != Role::Const && own.name != BATCH_HEADER;
+        for stream in self.interface.streams.iter_mut().filter(is_data) {
+            stream.pins.data[0].width = lanes * stream.element.width;
+            let keeps = stream.pins.marks.iter_mut().filter(|own| own.1 == Mark::Keep);
+            keeps.for_each(|(pin, _)| pin.width = lanes);
+        }
+    }
+
     /// The inputs, their batch headers and the outputs.
     pub fn host_streams(&self) -> Vec<Stream> {
-        let (mut inputs, mut outputs) = (Vec::<Stream>::new(), Vec::new());
+        let (mut inputs, mut outputs) = (Vec::<Stream>::new(), Vec::<Stream>::new());
         for Connection { span, from, to, element, most, .. } in &self.connections {
             match (from, to) {
                 (End::Host(name), End::Port { node, name: port })
@@ -51,10 +105,10 @@ impl Graph {
                         ..Stream::plain(name, span, Role::In, *element, *most)
                     });
                 }
-                (_, End::Host(name)) => {
+                (_, End::Host(name)) if outputs.iter().all(|known| known.name != *name) => {
                     let mut output = Stream {
                         counted: self.marked,
-                        ..Stream::plain(name, span, Role::Out, *element, *most)
+                        ..Stream::plain(name, span, Role::Out, *element, self.most_at(to))
                     };
                     let marks = [("keep", Mark::Keep), ("last", Mark::Last)]
                         .into_iter()

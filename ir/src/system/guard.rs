@@ -29,6 +29,8 @@ pub enum Breach {
     InputWritten,
     /// One that is neither FIXED nor INCR, or wider than its direct bus.
     BadBurst,
+    /// Of a program. The guard's subject says what it did, and where.
+    Panic,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -139,7 +141,9 @@ impl CoreSpec {
         let fed = self.streams.iter().filter(|own| own.role == Role::In && self.overlap.is_some());
         let of_overlap = (late.map(|array| guard(&array.name, Breach::AfterReady)))
             .chain(fed.map(|stream| guard(&stream.name, Breach::Unread)));
-        of_arrays.chain(of_streams).chain(of_buses).chain(of_direct).chain(of_overlap).collect()
+        let of_program = self.panics().iter().map(|panic| guard(panic, Breach::Panic));
+        let of_ports = of_arrays.chain(of_streams).chain(of_buses).chain(of_direct);
+        of_ports.chain(of_overlap).chain(of_program).collect()
     }
 
     /// The number of each guard, counted from `first`, and what `who` has done if that fires.
@@ -158,6 +162,7 @@ impl CoreSpec {
             None => ("height", height.to_string()),
         };
         match breach {
+            Breach::Panic => subject.clone(),
             Breach::WriteBeyond => format!("wrote beyond `{subject}`, whose height is {height}"),
             Breach::InputWritten => {
                 format!("wrote the input `{subject}`, which needs `role: inout` for that")

@@ -78,6 +78,12 @@ pub struct Interface {
     /// cut wherever its one such scalar is a multiple of `GRAIN`.
     #[serde(default)]
     pub is_elementwise: bool,
+    /// If a job is a batch, the elements of each input and output that move at once, if several do.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lanes: Option<u32>,
+    /// It was written as a function of whole streams, so a file holds all of one and no batches.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_program: bool,
     /// What it was generated from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub model: Option<Arc<Model>>,
@@ -103,6 +109,8 @@ impl Interface {
             pins: PlannerPins::default(),
             assumed: BTreeMap::new(),
             is_elementwise: false,
+            lanes: None,
+            is_program: false,
             model: None,
             calls: None,
         }

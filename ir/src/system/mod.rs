@@ -49,7 +49,7 @@ pub use self::model::{Expected, Model, ModelInputs};
 pub use self::reads::{ReadDuringWrite, ReadRules, ReadStages};
 pub use self::records::{BLOCK_BYTES, BufferKey, KEY_BYTES, RECORD_BYTES, sealed_bytes};
 pub use self::shape::{Chain, Shapes};
-pub use self::spec::{CoreDesign, CoreSpec};
+pub use self::spec::{CoreDesign, CoreSpec, PANICS, Sequential};
 pub use self::state::STATE_PAGE_BYTES;
 pub use self::stream::{COUNT, Mark, Stream, StreamPins};
 pub use self::vendor_ip::FloatIp;

@@ -3,9 +3,14 @@
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Deref;
+use std::sync::Arc;
 
 use super::{Core, Interface, Protection};
+use crate::Cycles;
 use crate::memory::CompatibilityGraph;
+
+/// The output of a sequential core that has a bit for each of its panics.
+pub const PANICS: &str = "panics";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CoreSpec {
@@ -24,6 +29,8 @@ pub struct CoreSpec {
     /// What the front end that generated it says of it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub design: Option<CoreDesign>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sequential: Option<Arc<Sequential>>,
     /// Other cores for the same kernel, which the planner may take in its place.
     #[serde(skip)]
     pub alternatives: Vec<CoreSpec>,
@@ -38,7 +45,38 @@ pub struct CoreDesign {
     pub multiplications: u64,
 }
 
+/// Of an operator that was scheduled from a program.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Sequential {
+    /// What it computes, as `olympus-dataflow` saves it.
+    pub stage: String,
+    /// What each bit of [`PANICS`] means, as in "divided by zero at mean.rs:7:9".
+    pub panics: Vec<String>,
+    /// From an element to its results.
+    pub steps: Cycles,
+}
+
 impl CoreSpec {
+    /// One whose arrays share nothing.
+    pub fn new(interface: Interface, core: Core) -> Self {
+        Self {
+            interface,
+            core,
+            compatibility: CompatibilityGraph::default(),
+            stages: Vec::new(),
+            monitors: false,
+            compartments: BTreeMap::new(),
+            in_graph: false,
+            design: None,
+            sequential: None,
+            alternatives: Vec::new(),
+        }
+    }
+
+    pub fn panics(&self) -> &[String] {
+        self.sequential.as_ref().map_or(&[], |own| &own.panics)
+    }
+
     /// The places of the arrays that have sharing monitors.
     pub fn monitored(&self) -> Vec<usize> {
         let edges = self.compatibility.edges().filter(|_| self.monitors);

@@ -1,6 +1,6 @@
 //! The arguments that a core reads or writes in order, through FIFO, AXI4-Stream or handshake ports.
 
-use super::{CoreSpec, HostBuffer, Interface, Pin, Role};
+use super::{BATCH_HEADER, CoreSpec, HostBuffer, Interface, Pin, Role};
 use crate::element::Number;
 use crate::{Element, ElementType, Span};
 use serde::{Deserialize, Serialize};
@@ -110,6 +110,12 @@ impl Stream {
 }
 
 impl Interface {
+    /// The elements of the host buffer `name` in each transfer of its stream.
+    pub fn lanes_of(&self, name: &str) -> u32 {
+        let is_data = |own: &Stream| own.name == name && own.role != Role::Const;
+        self.lanes.filter(|_| name != BATCH_HEADER && self.streams.iter().any(is_data)).unwrap_or(1)
+    }
+
     /// The stream whose elements or lengths the host buffer `name` holds.
     pub fn stream_of(&self, name: &str) -> Option<&Stream> {
         let owns =

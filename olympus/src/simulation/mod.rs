@@ -198,7 +198,10 @@ fn write_files(arguments: &SimOptions, report: &Findings) -> Result<(), Diagnost
         let Some(result) = &row.verdict.result else { continue };
         let buffers = row.kernel.host_buffers();
         for (buffer, location) in &row.stimulus.output_files {
-            data::write_buffer(location, &buffers[*buffer], &result.outputs[*buffer])?;
+            match data::whole_stream(row.kernel, *buffer, &result.outputs) {
+                Some((stream, bytes)) => data::write_stream(location, &stream, &bytes)?,
+                None => data::write_buffer(location, &buffers[*buffer], &result.outputs[*buffer])?,
+            }
         }
     }
     arguments

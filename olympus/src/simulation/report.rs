@@ -183,7 +183,10 @@ impl KernelFindings<'_> {
                 self.judgement()
             ),
             None if self.verdict.diagnostics.has_errors() => {
-                format!("{jobs}: failed on the bare core")
+                format!(
+                    "{jobs}: failed {}",
+                    if self.kernel.is_program { "in sequence" } else { "on the bare core" }
+                )
             }
             None => format!("{jobs}: no result"),
         };
@@ -247,7 +250,9 @@ impl KernelFindings<'_> {
             let verb = if accuracy.is_exact() { "equals" } else { "agrees with" };
             format!(", and {verb} {}", model.files[0].path)
         });
-        format!("equals the bare core{model}{matches}")
+        let reference =
+            if self.kernel.is_program { "the program in sequence" } else { "the bare core" };
+        format!("equals {reference}{model}{matches}")
     }
 
     fn json(&self) -> Value {

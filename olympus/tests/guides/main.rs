@@ -35,6 +35,7 @@ guides![
     network,
     offload,
     own_board,
+    program,
     review,
     spark,
     test_data,

@@ -79,7 +79,7 @@ fn graphs_that_can_deadlock_or_are_incomplete_are_refused() {
         ("      - {from: pick.y, to: totals.x}\n", "", "`totals.x` is not connected"),
         ("to: second.x", "to: second.y", "`second` has no input `y`"),
         ("to: second.x", "to: secnd.x", "`second`"),
-        ("from: pick.y, to: odds", "from: pick.y, to: sums", "the same end"),
+        ("from: pick.y, to: odds", "from: pick.y, to: sums", "cannot merge"),
         ("from: pick.y, to: odds", "from: pick.y, to: count", "two arguments called `count`"),
         ("from: turn.y, to: pick.x", "from: totals.sum, to: pick.x", "gives 32 bits"),
         (", dispatch: broadcast", "", "its own state"),

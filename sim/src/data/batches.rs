@@ -1,7 +1,7 @@
 //! The headers of a pipeline that takes batches. Its inputs make one stream, of any length.
 
 use olympus_ir::Diagnostic;
-use olympus_ir::system::{END_OF_STREAM, HostBuffer};
+use olympus_ir::system::{END_OF_STREAM, HostBuffer, Interface};
 
 use super::file::DataFile;
 use super::location::Location;
@@ -43,4 +43,25 @@ pub fn headers(jobs: u64, batch: u64, steps: Option<u64>) -> Vec<u8> {
         length as u32 | if job + 1 == jobs { END_OF_STREAM } else { 0 }
     };
     (0..jobs).flat_map(|job| header(job).to_le_bytes()).collect()
+}
+
+/// Whether a file of the buffer `name` holds just the elements that came out, with no batches.
+pub fn is_whole(kernel: &Interface, name: &str) -> bool {
+    kernel.is_program && kernel.streams.iter().any(|stream| stream.name == name && stream.counted)
+}
+
+/// For such a buffer: itself with jobs of one element, and those of all batches back to back.
+pub fn whole_stream(
+    kernel: &Interface,
+    place: usize,
+    outputs: &[Vec<u8>],
+) -> Option<(HostBuffer, Vec<u8>)> {
+    let buffer =
+        Some(kernel.host_buffers().swap_remove(place)).filter(|own| is_whole(kernel, &own.name))?;
+    let batches =
+        outputs[place].chunks(buffer.job_bytes() as usize).zip(outputs[place + 1].as_chunks().0);
+    let size = buffer.element.bytes() as usize;
+    let bytes = batches
+        .flat_map(|(batch, count)| batch.iter().take(u32::from_le_bytes(*count) as usize * size));
+    Some((HostBuffer { elements: 1, ..buffer }, bytes.copied().collect()))
 }

@@ -166,6 +166,24 @@ pub fn write_buffer(
     buffer: &HostBuffer,
     bytes: &[u8],
 ) -> Result<(), Diagnostic> {
+    write_rows(location, buffer, bytes, 2)
+}
+
+/// The same for a stream, whose jobs are single elements. Plain numbers have one axis.
+pub fn write_stream(
+    location: &Location,
+    buffer: &HostBuffer,
+    bytes: &[u8],
+) -> Result<(), Diagnostic> {
+    write_rows(location, buffer, bytes, 1)
+}
+
+fn write_rows(
+    location: &Location,
+    buffer: &HostBuffer,
+    bytes: &[u8],
+    axes: usize,
+) -> Result<(), Diagnostic> {
     if let Some(coding) =
         numbers::coding_in(location, buffer).filter(|_| location.format != Format::Dat)
     {
@@ -176,7 +194,7 @@ pub fn write_buffer(
         &location.path,
         [(bytes.len() as u64).checked_div(buffer.job_bytes()).unwrap_or(1), buffer.elements],
     );
-    let array = || npy::encode(buffer.element, &shape, bytes);
+    let array = || npy::encode(buffer.element, &shape[..axes], bytes);
     let file = match location.format {
         Format::Raw | Format::Dat => return write_file(path, bytes),
         Format::Npy => array(),

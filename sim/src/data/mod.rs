@@ -20,8 +20,9 @@ mod text;
 mod unusual;
 mod value;
 
+pub use batches::whole_stream;
 pub use compare::{Match, Mismatch, compare};
-pub use file::{check_writable, write_buffer, write_file};
+pub use file::{check_writable, write_buffer, write_file, write_stream};
 pub use location::Location;
 pub use options::{Assignment, DataOptions};
 pub use stimulus::{Expectation, Stimulus};

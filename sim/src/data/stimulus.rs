@@ -117,6 +117,11 @@ impl<'a> Given<'a> {
                     lengths.push((file.name.clone(), steps));
                     return Some((place, file));
                 }
+                if batches::is_whole(kernel, &buffer.name) {
+                    let file =
+                        DataFile::read(&location, &HostBuffer { elements: 1, ..buffer.clone() });
+                    return Some((place, DataFile { jobs: None, ..diagnostics.recover(file)? }));
+                }
                 Some((place, diagnostics.recover(read_file(kernel, buffer, &location))?))
             });
             files.collect::<BTreeMap<_, _>>()

@@ -1,11 +1,14 @@
-//! The reference for a pipeline: its bare cores, joined by queues without limit.
+//! The reference for a pipeline: its bare cores, joined by queues without limit. For the operator of
+//! a program, its interpreter stands in.
 //!
 //! The nodes run one after another, each replica on everything that it will ever get. A non-blocking
 //! gather leaves the order among replicas open, so a job on a connection is a set of [`Lanes`]. The
 //! next node takes them one by one, which is one of the orders that the hardware may give it.
 
+mod arrival;
 mod lanes;
 mod replica;
+mod sequential;
 mod state;
 
 use std::collections::BTreeMap;
@@ -27,17 +30,20 @@ use crate::system::Batch;
 #[derive(Debug)]
 pub struct BarePipeline<'a> {
     pipeline: &'a Graph,
-    cores: Vec<BareCore<'a>>,
+    /// None for a program's operator.
+    cores: Vec<Option<BareCore<'a>>>,
 }
 
 /// What a pipeline should make of a batch.
 #[derive(Debug)]
 pub struct PipelineRun<'a> {
     pipeline: &'a Graph,
-    /// One of each node.
-    replicas: Vec<Replica<'a>>,
+    /// One of each node that has a bare core, by its place.
+    replicas: BTreeMap<usize, Replica<'a>>,
     /// The jobs that leave each output, be it a node's or the host's.
     sent: BTreeMap<End, Vec<Lanes>>,
+    /// The same for each input, after what its connections do.
+    arrived: BTreeMap<End, Vec<Lanes>>,
     pub findings: Diagnostics,
     /// A job's cycles, were all its calls to run one after another.
     pub longest_job: u64,
@@ -46,7 +52,9 @@ pub struct PipelineRun<'a> {
 impl<'a> BarePipeline<'a> {
     pub fn compile(pipeline: &'a Graph, cache: &Path) -> Result<Self, Diagnostic> {
         let compile = |node: &'a Node| {
-            BareCore::compile(&node.kernel, cache).map_err(|error| uncompiled(&node.kernel, &error))
+            let core =
+                node.kernel.sequential.is_none().then(|| BareCore::compile(&node.kernel, cache));
+            core.transpose().map_err(|error| uncompiled(&node.kernel, &error))
         };
         Ok(Self { pipeline, cores: pipeline.nodes.iter().map(compile).collect::<Result<_, _>>()? })
     }
@@ -59,17 +67,27 @@ impl<'a> BarePipeline<'a> {
     ) -> Result<PipelineRun<'_>, Diagnostic> {
         let mut run = PipelineRun {
             pipeline: self.pipeline,
-            replicas: Vec::new(),
+            replicas: BTreeMap::new(),
+            arrived: BTreeMap::new(),
             sent: self.host_inputs(batch),
             findings: Diagnostics::default(),
             longest_job: 0,
         };
         for (place, (node, core)) in self.pipeline.nodes.iter().zip(&self.cores).enumerate() {
-            let replica =
-                Replica { node, core, settings: self.settings(node, batch), sharing, max_cycles };
+            node.inputs()
+                .into_iter()
+                .for_each(|input| run.arrive(End::Port { node: place, name: input.name }));
+            let settings = self.settings(node, batch);
+            let Some(core) = core else {
+                run.interpret(place, &settings)?;
+                continue;
+            };
+            let replica = Replica { node, core, settings, sharing, max_cycles };
             run.run_node(place, &replica)?;
-            run.replicas.push(replica);
+            run.replicas.insert(place, replica);
         }
+        let outputs = self.pipeline.streams.iter().filter(|stream| stream.role == Role::Out);
+        outputs.for_each(|output| run.arrive(End::Host(output.name.clone())));
         Ok(run)
     }
 
@@ -139,7 +157,7 @@ impl<'a> BarePipeline<'a> {
 
 impl PipelineRun<'_> {
     fn arriving(&self, to: &End) -> &[Lanes] {
-        &self.sent[&self.pipeline.connections[self.pipeline.feeding(to)].from]
+        &self.arrived[to]
     }
 
     /// The jobs at the first input of the node at `place`.
@@ -254,7 +272,7 @@ impl PipelineRun<'_> {
         let suspects = self.pipeline.nodes.iter().enumerate().filter(|(place, node)| {
             node.kernel.stateful && !self.first_input(*place).iter().all(Lanes::is_ordered)
         });
-        let of_cores = self.replicas.iter().enumerate().flat_map(|(place, replica)| {
+        let of_cores = self.replicas.iter().flat_map(|(&place, replica)| {
             let shares = self.segments(place, replica.node.replicas as usize);
             let mut each = shares.iter().map(|inputs| replica.explain_mismatch(inputs));
             each.find(|causes| !causes.is_empty()).unwrap_or_default()

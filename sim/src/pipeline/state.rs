@@ -11,8 +11,9 @@ use crate::bare::{Segment, kept_state};
 impl PipelineRun<'_> {
     /// What is found of state that the copies of a kernel cannot share.
     pub fn find_state(&self, units: u32) -> Vec<Diagnostic> {
-        let of_node = |place: usize| {
-            let (replica, node) = (&self.replicas[place], self.replicas[place].node);
+        let units = units * self.pipeline.lanes.unwrap_or(1);
+        let of_node = |(&place, replica): (&usize, &Replica)| {
+            let node = replica.node;
             let inputs = self.segments(place, 1).remove(0);
             let searched = match node.dispatch {
                 _ if node.must_be_stateless(units) || node.kernel.is_reset_between_jobs() => {
@@ -29,7 +30,7 @@ impl PipelineRun<'_> {
             let differs = !is_found && self.differs_from_one_core(place, replica, &inputs);
             differs.then(|| unlike_one_core(node)).or(searched)
         };
-        (0..self.replicas.len()).filter_map(of_node).collect()
+        self.replicas.iter().filter_map(of_node).collect()
     }
 
     /// `inputs` is all that the node at `place` got.

@@ -135,6 +135,7 @@ pub fn read(cx: &Context, entry: &KernelEntry, copies: &mut Copies) -> Option<Co
         monitors,
         in_graph: false,
         design: None,
+        sequential: None,
         alternatives: Vec::new(),
     };
     lengths::apply(cx, entry, &mut kernel)?;

@@ -17,8 +17,10 @@ pub fn compose(
     connections: Vec<Connection>,
     batch: Option<u64>,
 ) -> Result<Graph, Diagnostic> {
-    let marked = nodes.iter().any(needs_marks);
-    let mut graph = Graph { interface, nodes, connections, marked, batch: 1, relayed: Vec::new() };
+    let (marked, relayed) = (interface.is_program || nodes.iter().any(needs_marks), Vec::new());
+    let mut graph =
+        Graph { interface, nodes, connections, marked, batch: 1, relayed, may_widen: false };
+    graph.marked |= graph.connections.iter().any(|connection| graph.is_merged(&connection.to));
     loops::sort(&mut graph)?;
     rates::solve(&mut graph, batch)?;
     fifos::size(&mut graph)?;
@@ -29,8 +31,8 @@ pub fn compose(
     graph.interface = Interface {
         streams,
         scalars,
-        stateful: graph.nodes.iter().any(|node| node.kernel.stateful),
-        batch_steps: marked.then_some(graph.batch),
+        stateful: graph.nodes.iter().any(|node| node.kernel.stateful || node.regroups),
+        batch_steps: graph.marked.then_some(graph.batch),
         protected: graph.protected_buffers(),
         ..graph.interface
     };
@@ -64,20 +66,40 @@ fn needs_marks(node: &Node) -> bool {
     node.operator.is_some() || !in_turn || node.kernel.streams.iter().any(|stream| stream.counted)
 }
 
-/// Makes the members' constants and scalars the pipeline's. A name that is not unique gains its kernel's.
+/// Makes the members' constants and scalars the pipeline's. One that has its name there already may
+/// share it with others. Any other name that is not unique gains its kernel's.
 fn adopt_settings(pipeline: &mut Graph, streams: &mut Vec<Stream>) -> Vec<Scalar> {
-    let settings_of = |node: &Node| -> Vec<String> {
+    let settings_of = |node: &Node| -> Vec<(String, Option<String>)> {
         let constants = node.kernel.arrays.iter().filter(|array| array.role == Role::Const);
-        let scalars = node.kernel.scalars_per(ScalarScope::Run).map(|scalar| scalar.name.clone());
-        constants.map(|array| array.name.clone()).chain(scalars).collect()
+        let scalars = node.kernel.scalars_per(ScalarScope::Run).map(|scalar| &scalar.name);
+        let shared =
+            |own: &String| node.settings.iter().find(|it| it.0 == *own).map(|it| it.1.clone());
+        constants
+            .map(|array| &array.name)
+            .chain(scalars)
+            .map(|own| (own.clone(), shared(own)))
+            .collect()
     };
     let buffers = streams.iter().flat_map(Stream::host_buffers).map(|buffer| buffer.name);
-    let all: Vec<String> = pipeline.nodes.iter().flat_map(settings_of).chain(buffers).collect();
-    let mut scalars = Vec::new();
+    let wanted =
+        pipeline.nodes.iter().flat_map(settings_of).map(|(own, shared)| shared.unwrap_or(own));
+    let all: Vec<String> = wanted.chain(buffers).collect();
+    let (mut scalars, mut adopted) = (Vec::new(), BTreeSet::new());
     for node in &mut pipeline.nodes {
-        for own in settings_of(node) {
+        let settings = settings_of(node);
+        node.settings.clear();
+        for (own, shared) in settings {
             let is_unique = all.iter().filter(|name| **name == own).count() == 1;
-            let name = if is_unique { own.clone() } else { format!("{}_{own}", node.kernel.name) };
+            let is_known = shared.as_ref().is_some_and(|name| !adopted.insert(name.clone()));
+            let name = shared.unwrap_or(if is_unique {
+                own.clone()
+            } else {
+                format!("{}_{own}", node.kernel.name)
+            });
+            node.settings.push((own.clone(), name.clone()));
+            if is_known {
+                continue;
+            }
             if let Some(array) = node.kernel.arrays.iter().find(|array| array.name == own) {
                 let constant =
                     Stream::plain(&name, &array.span, Role::Const, array.element, array.height);
@@ -89,7 +111,6 @@ fn adopt_settings(pipeline: &mut Graph, streams: &mut Vec<Stream>) -> Vec<Scalar
                 let port = ValuePort::Pins(ValuePins { data, valid: None, acknowledge: None });
                 Scalar { name: name.clone(), port, ..scalar.clone() }
             }));
-            node.settings.push((own, name));
         }
     }
     scalars
@@ -110,6 +131,6 @@ fn check_names(kernel: &Interface) -> Result<(), Diagnostic> {
     )
     .at(span, "")
     .help(format!(
-        "rename a host buffer; `{BATCH_HEADER}` and `<output>_count` hold the lengths of batches"
+        "rename a host buffer or a parameter; `{BATCH_HEADER}` and `<output>_count` hold the lengths of batches"
     )))
 }

@@ -1,7 +1,7 @@
 //! The loops of a pipeline: those along its connections, and those where paths part and meet again.
 
-use petgraph::algo::astar;
-use petgraph::graphmap::DiGraphMap;
+use petgraph::algo::{astar, has_path_connecting};
+use petgraph::graphmap::{DiGraphMap, UnGraphMap};
 
 use olympus_ir::Diagnostic;
 use olympus_ir::system::{Connection, End, Graph};
@@ -86,4 +86,21 @@ pub fn sort(pipeline: &mut Graph) -> Result<(), Diagnostic> {
     }
     pipeline.nodes = order.iter().map(|&old| pipeline.nodes[old].clone()).collect();
     Ok(())
+}
+
+/// Refuses a pipeline with parts that no connection joins.
+pub fn check_joined(pipeline: &Graph) -> Result<(), Diagnostic> {
+    let connections = &pipeline.connections;
+    let ends: Vec<[End; 2]> =
+        connections.iter().map(|own| [vertex(&own.from), vertex(&own.to)]).collect();
+    let graph = UnGraphMap::<_, ()>::from_edges(ends.iter().map(|[from, to]| (from, to)));
+    let Some(apart) =
+        ends.iter().position(|[from, _]| !has_path_connecting(&graph, &ends[0][0], from, None))
+    else {
+        return Ok(());
+    };
+    Err(Diagnostic::error("unconnected", "this pipeline falls into separate parts")
+        .at(&connections[apart].span, "nothing joins this")
+        .at(&connections[0].span, "with this")
+        .help("make each part a pipeline of its own"))
 }

@@ -3,6 +3,7 @@
 mod compose;
 
 mod fifos;
+mod irregular;
 mod loops;
 mod rates;
 

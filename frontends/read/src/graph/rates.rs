@@ -1,41 +1,45 @@
 //! How often each kernel is called in a job, and how much each connection carries.
 //!
 //! A connection balances when its producer's calls times its height equal its consumer's. The least
-//! solution is one *step*. An output whose length or order depends on the data counts at its longest,
-//! and may only feed a kernel that takes single elements from it and nothing else.
+//! solution is one *step*. An output whose length depends on the data counts at its longest. One that
+//! merges with others, or is regrouped into calls, need not balance.
 
 use std::collections::BTreeMap;
 
 use olympus_ir::Diagnostic;
-use olympus_ir::system::{End, Graph, HostBuffer};
+use olympus_ir::system::{Connection, End, Graph, HostBuffer};
 
+use super::irregular;
 use super::loops::{self, vertex};
 
 /// The most elements on a connection in one job, which is the limit of a `height`.
 const MOST_ELEMENTS: u64 = 1 << 24;
 /// A batch by default has about this many elements on its busiest connection.
 const USUAL_BATCH: u64 = 1024;
+const PROGRAM_BATCH: u64 = 4096;
+/// Each job has room for what a program gives at the end, so a batch should be this many times that.
+const BATCHES_IN_AN_END: u64 = 8;
+const LONGEST_DEFAULT_BATCH: u64 = 1 << 16;
 
 fn height(ports: Vec<HostBuffer>, name: &str) -> u64 {
     ports.iter().find(|port| port.name == name).expect("an end is a port").elements
 }
 
-/// The elements that one call gives and takes on each connection. The host's calls are elements.
-fn heights(pipeline: &Graph) -> Vec<(u64, u64)> {
-    let each = pipeline.connections.iter().map(|connection| {
-        let given = match &connection.from {
-            End::Host(_) | End::Link(_) => 1,
-            End::Port { node, name } => {
-                height(pipeline.nodes[*node].outputs(), name) * pipeline.nodes[*node].copies()
-            }
-        };
-        let taken = match &connection.to {
-            End::Host(_) | End::Link(_) => 1,
-            End::Port { node, name } => height(pipeline.nodes[*node].inputs(), name),
-        };
-        (given, taken)
-    });
-    each.collect()
+/// What one call gives and takes on `connection`, in the narrower of its elements. The host's calls
+/// are elements.
+fn heights(pipeline: &Graph, connection: &Connection) -> (u64, u64) {
+    let given = match &connection.from {
+        End::Host(_) | End::Link(_) => 1,
+        End::Port { node, name } => {
+            height(pipeline.nodes[*node].outputs(), name) * pipeline.nodes[*node].copies()
+        }
+    };
+    let taken = match &connection.to {
+        End::Host(_) | End::Link(_) => 1,
+        End::Port { node, name } => height(pipeline.nodes[*node].inputs(), name),
+    };
+    let (joined, parts) = connection.ratio();
+    (given * parts, taken * joined)
 }
 
 fn too_long(pipeline: &Graph, place: usize) -> Diagnostic {
@@ -45,26 +49,21 @@ fn too_long(pipeline: &Graph, place: usize) -> Diagnostic {
         .help("lower `batch`, or choose heights that divide each other")
 }
 
-/// The calls of each vertex in one step.
-fn step(pipeline: &Graph) -> Result<BTreeMap<End, u64>, Diagnostic> {
-    let (connections, heights) = (&pipeline.connections, heights(pipeline));
-    let mut calls = BTreeMap::from([(vertex(&connections[0].from), 1)]);
-    let mut open: Vec<usize> = (0..connections.len()).collect();
-    while !open.is_empty() {
-        let ends = |place: usize| [&connections[place].from, &connections[place].to].map(vertex);
-        let Some(next) =
-            open.iter().position(|&place| ends(place).iter().any(|end| calls.contains_key(end)))
-        else {
-            return Err(Diagnostic::error(
-                "unconnected",
-                "this pipeline falls into separate parts",
-            )
-            .at(&connections[open[0]].span, "nothing joins this")
-            .at(&connections[0].span, "with this")
-            .help("make each part a pipeline of its own"));
-        };
+/// The calls in one step of each vertex that must balance with the host's `input`.
+fn step(pipeline: &Graph, input: &End) -> Result<BTreeMap<End, u64>, Diagnostic> {
+    let connections = &pipeline.connections;
+    let is_free = |to: &End| {
+        pipeline.is_merged(to) || to.node().is_some_and(|node| pipeline.nodes[node].regroups)
+    };
+    let mut calls = BTreeMap::from([(input.clone(), 1)]);
+    let mut open: Vec<usize> =
+        (0..connections.len()).filter(|&at| !is_free(&connections[at].to)).collect();
+    let ends = |place: usize| [&connections[place].from, &connections[place].to].map(vertex);
+    while let Some(next) =
+        open.iter().position(|&place| ends(place).iter().any(|end| calls.contains_key(end)))
+    {
         let place = open.remove(next);
-        let ([from, to], (given, taken)) = (ends(place), heights[place]);
+        let ([from, to], (given, taken)) = (ends(place), heights(pipeline, &connections[place]));
         let (known, own, other, others) = if calls.contains_key(&from) {
             (from, given, to, taken)
         } else {
@@ -96,21 +95,43 @@ fn greatest_divisor(a: u64, b: u64) -> u64 {
     if b == 0 { a } else { greatest_divisor(b, a % b) }
 }
 
+fn usual_batch(pipeline: &Graph, steps: &BTreeMap<End, u64>) -> u64 {
+    let each = pipeline.connections.iter().filter_map(|connection| {
+        Some(steps.get(&vertex(&connection.from))? * heights(pipeline, connection).0)
+    });
+    let at_end = pipeline.nodes.iter().map(|node| node.at_end).max().unwrap_or(0);
+    let elements = match (pipeline.marked, pipeline.is_program) {
+        (false, _) => 1,
+        (_, false) => USUAL_BATCH,
+        _ => (at_end * BATCHES_IN_AN_END)
+            .next_power_of_two()
+            .clamp(PROGRAM_BATCH, LONGEST_DEFAULT_BATCH),
+    };
+    (elements / each.max().unwrap_or(1)).max(1)
+}
+
 /// Sets the batch, each node's calls and each connection's most elements.
 pub fn solve(pipeline: &mut Graph, batch: Option<u64>) -> Result<(), Diagnostic> {
-    check_irregular_inputs(pipeline)?;
-    let step = step(pipeline)?;
-    let busiest = (pipeline.connections.iter().zip(heights(pipeline)))
-        .map(|(connection, (given, _))| step[&vertex(&connection.from)] * given);
-    let usual = if pipeline.marked { USUAL_BATCH / busiest.max().unwrap_or(1) } else { 1 };
-    pipeline.batch = batch.unwrap_or(usual.max(1));
+    irregular::regroup(pipeline)?;
+    loops::check_joined(pipeline)?;
+    let mut steps = BTreeMap::new();
+    for Connection { from, .. } in pipeline.connections.iter().filter(|c| c.from.node().is_none()) {
+        if !steps.contains_key(from) {
+            steps.extend(step(pipeline, from)?);
+        }
+    }
+    pipeline.batch = batch.unwrap_or_else(|| usual_batch(pipeline, &steps));
     for connection in pipeline.connections.iter_mut().filter(|c| c.from.node().is_none()) {
-        connection.most = step[&connection.from] * pipeline.batch;
+        connection.most = steps[&connection.from] * pipeline.batch;
     }
     for node in 0..pipeline.nodes.len() {
+        let longest = pipeline.connections.iter().position(|own| own.most > MOST_ELEMENTS);
+        longest.map_or(Ok(()), |place| Err(too_long(pipeline, place)))?;
         let input = pipeline.nodes[node].inputs().remove(0);
-        let fed = pipeline.feeding(&End::Port { node, name: input.name });
-        pipeline.nodes[node].calls = pipeline.connections[fed].most / input.elements;
+        let most = pipeline.most_at(&End::Port { node, name: input.name });
+        // Part of a call may be left over from the batch before.
+        pipeline.nodes[node].calls =
+            most.div_ceil(input.elements) + u64::from(pipeline.nodes[node].regroups);
         for output in pipeline.nodes[node].outputs() {
             let (most, from) =
                 (pipeline.nodes[node].most(&output), End::Port { node, name: output.name });
@@ -118,42 +139,6 @@ pub fn solve(pipeline: &mut Graph, batch: Option<u64>) -> Result<(), Diagnostic>
         }
     }
     let longest =
-        pipeline.connections.iter().position(|connection| connection.most > MOST_ELEMENTS);
+        pipeline.connections.iter().position(|own| pipeline.most_at(&own.to) > MOST_ELEMENTS);
     longest.map_or(Ok(()), |place| Err(too_long(pipeline, place)))
-}
-
-fn check_irregular_inputs(pipeline: &Graph) -> Result<(), Diagnostic> {
-    // For each node, the kernel before it that made its input irregular.
-    let mut causes: Vec<Option<usize>> = Vec::new();
-    for (place, node) in pipeline.nodes.iter().enumerate() {
-        let inputs = node.inputs();
-        let mut irregular = inputs.iter().filter_map(|input| {
-            let fed = pipeline.feeding(&End::Port { node: place, name: input.name.clone() });
-            let End::Port { node: from, name } = &pipeline.connections[fed].from else {
-                return None;
-            };
-            let is_cause =
-                pipeline.nodes[*from].varies(name) || !pipeline.nodes[*from].keeps_order(name);
-            Some((fed, if is_cause { *from } else { causes[*from]? }))
-        });
-        let found = irregular.next();
-        causes.push(found.map(|(_, cause)| cause));
-        let Some((fed, cause)) = found.filter(|_| inputs.len() > 1 || inputs[0].elements > 1)
-        else {
-            continue;
-        };
-        let (name, cause) = (&node.kernel.name, &pipeline.nodes[cause].kernel);
-        let why = format!(
-            "the number or order of the elements from `{}` depends on the data, so `{name}` may wait for ever for the rest of a call",
-            cause.name
-        );
-        let error = match loops::through(pipeline, fed) {
-            Some(way) => loops::deadlock(pipeline, &way, &why),
-            None => Diagnostic::error("deadlock", why).at(&pipeline.connections[fed].span, ""),
-        };
-        return Err(error.at(&cause.span, "it filters, or its replicas are not gathered in turn").help(format!(
-            "give `{name}` one input of height 1, or let `{}` pass every element, with a flag in it", cause.name
-        )));
-    }
-    Ok(())
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use olympus_ip_library::figures::guard::fill_guard::has_bits_in_block;
 use olympus_ir::memory::{Access, PortSignal};
-use olympus_ir::system::{Array, Breach, CoreSpec, Guard, Mark, MemoryPort, Stream};
+use olympus_ir::system::{Array, Breach, CoreSpec, Guard, Mark, MemoryPort, PANICS, Stream};
 use olympus_netlist::{Expr, Instance, Parameter};
 
 use super::core::{Memories, Wiring, any_of};
@@ -68,6 +68,12 @@ impl Wiring {
                 .for_each(|stream| self.watch_tally(stream)),
             None => {
                 kernel.streams_of_fixed_length().for_each(|stream| self.watch_length(stream, end))
+            }
+        }
+        if !kernel.panics().is_empty() {
+            let panics = self.tap(PANICS, kernel.panics().len() as u32);
+            for (panic, bit) in kernel.panics().iter().zip(0..) {
+                self.report_at_any_time(panic, Breach::Panic, panics.bit(bit));
             }
         }
         let Watch { mut signs, holds } = std::mem::take(&mut self.watch);

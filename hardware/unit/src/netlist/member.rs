@@ -4,7 +4,7 @@
 //! sees the marks itself. For any other core, `olympus_barrier` takes them round it.
 
 use olympus_ir::plan::{Plan, UnitDesign};
-use olympus_ir::system::{HostBuffer, Mark, Node, Role};
+use olympus_ir::system::{Graph, HostBuffer, Mark, Node, Role};
 use olympus_netlist::{Direction, Expr, Module};
 
 use super::control::Control;
@@ -13,6 +13,7 @@ use super::streams::{self, flag, pin_net};
 use super::wire::Wire;
 use super::{Context, Top, compute, free_running, parts};
 use crate::flow::{self, Motion};
+use crate::pipeline::keeps_blanks;
 use crate::waits::WaitKind;
 use crate::workload::Workload;
 
@@ -21,17 +22,18 @@ pub fn port_name(buffer: &str, direction: Direction) -> String {
     format!("{buffer}_{}", if direction == Direction::Input { "in" } else { "out" })
 }
 
-pub fn modules(plan: &Plan, node: &Node, design: &UnitDesign, marked: bool) -> Vec<Module> {
+pub fn modules(plan: &Plan, node: &Node, design: &UnitDesign, graph: &Graph) -> Vec<Module> {
     let mut flows = flow::flows(&node.kernel);
     flows.retain(|flow| node.operator.is_none() || flow.motion == Motion::Broadcast);
     let work = Workload::of_core(&node.kernel);
     let context = Context { plan, kernel: &node.kernel, work, design, flows: &flows };
     let mut modules = parts(context, &node.kernel);
-    modules.push(replica(context, node, marked));
+    modules.push(replica(context, node, graph));
     modules
 }
 
-fn replica(context: Context<'_>, node: &Node, marked: bool) -> Module {
+fn replica(context: Context<'_>, node: &Node, graph: &Graph) -> Module {
+    let marked = graph.marked;
     let purpose = format!("One replica of `{}`, between its connections.", node.kernel.name);
     let mut module = Module::new(&context.design.top, context.header(&purpose));
     let (clock, busy) = (module.input("clk", 1), module.output("busy", 1));
@@ -41,7 +43,9 @@ fn replica(context: Context<'_>, node: &Node, marked: bool) -> Module {
                      marked: bool|
      -> Vec<(HostBuffer, Wire)> {
         let port = |buffer: HostBuffer| {
-            let width = buffer.element.width + u32::from(marked);
+            let width = buffer.element.width
+                + u32::from(marked)
+                + u32::from(keeps_blanks(graph, node, &buffer.name));
             let wire =
                 Wire::ports(&mut top.module, &port_name(&buffer.name, direction), width, direction);
             (buffer, wire)
@@ -64,7 +68,7 @@ fn replica(context: Context<'_>, node: &Node, marked: bool) -> Module {
 
     if node.operator.is_some() {
         let movers = movers::build(&mut top, &control);
-        operate(&mut top, &movers, &inputs[0].1, &outputs);
+        operate(&mut top, &movers, &inputs, &outputs);
         free_running::place_core(&mut top, &control, &node.kernel, &movers);
         free_running::leave_out_sets(&mut top, &control);
         top.module.assign(&control.jobs_finished, Expr::zeros(32));
@@ -172,7 +176,7 @@ fn pass_marks(
         top.module.assign(&inner.ready, port.ready.clone());
         top.module.assign(
             &port.data,
-            with_mark(&inner.data, sending.bit(place), inputs[0].1.data.bit(0)),
+            Wire::marked(&inner.data, sending.bit(place), inputs[0].1.data.bit(0)),
         );
     }
     let waiting =
@@ -192,15 +196,13 @@ fn pass_marks(
     top.module.instantiate(barrier);
 }
 
-fn with_mark(element: &Expr, mark: Expr, ends_stream: Expr) -> Expr {
-    let above = (element.width() > 1).then(|| element.slice(1, element.width() - 1));
-    Expr::concat(
-        [mark.clone().select(ends_stream, element.bit(0))].into_iter().chain(above).chain([mark]),
-    )
-}
-
 /// An operator's pins are the connections themselves. It gets nothing until it has its constants.
-fn operate(top: &mut Top<'_>, movers: &Movers, input: &Wire, outputs: &[(HostBuffer, Wire)]) {
+fn operate(
+    top: &mut Top<'_>,
+    movers: &Movers,
+    inputs: &[(HostBuffer, Wire)],
+    outputs: &[(HostBuffer, Wire)],
+) {
     let (module, kernel) = (&mut top.module, top.context.kernel);
     module.section("Streams");
     let open = movers
@@ -212,13 +214,24 @@ fn operate(top: &mut Top<'_>, movers: &Movers, input: &Wire, outputs: &[(HostBuf
         let (pins, data) = (&stream.pins, streams::element_net(stream));
         let mark = |mark| pin_net(pins.mark(mark).expect("an operator has marks"));
         if let Some((_, port)) = outputs.iter().find(|(output, _)| output.name == stream.name) {
-            let kept = pins.mark(Mark::Keep).map(|keep| pin_net(keep).any() | mark(Mark::Last));
+            // A port with a bit to spare passes blanks on.
+            let mut keep = pins.mark(Mark::Keep).map(|keep| pin_net(keep).any());
+            let blank = keep.take_if(|_| port.element().width() > data.width());
+            let (kept, data) = (
+                keep.map(|keep| keep | mark(Mark::Last)),
+                Expr::concat([data].into_iter().chain(blank)),
+            );
             module.assign(&port.valid, kept.into_iter().fold(flag(&pins.valid), |a, b| a & b));
             module.assign(&flag(&pins.ready), port.ready.clone());
-            module.assign(&port.data, with_mark(&data, mark(Mark::Last), mark(Mark::End).bit(0)));
+            module
+                .assign(&port.data, Wire::marked(&data, mark(Mark::Last), mark(Mark::End).bit(0)));
             module.leave_unused(mark(Mark::End));
             continue;
         }
+        let (_, input) = inputs
+            .iter()
+            .find(|(input, _)| input.name == stream.name)
+            .expect("a stream has a port");
         module.assign(&flag(&pins.valid), input.valid.clone() & open.clone());
         module.assign(&input.ready, flag(&pins.ready) & open.clone());
         module.assign(&data, input.element());

@@ -123,10 +123,9 @@ pub fn modules(plan: &Plan, kernel: &SizedKernel, design: &UnitDesign) -> Vec<Mo
             modules
         }
         SizedKernel::Pipeline(pipeline) => {
-            let marked = pipeline.graph.marked;
             let members = pipeline
                 .members()
-                .flat_map(|(node, design)| member::modules(plan, node, design, marked));
+                .flat_map(|(node, design)| member::modules(plan, node, design, &pipeline.graph));
             members.chain([top::around_pipeline(context, kernel, pipeline)]).collect()
         }
     };

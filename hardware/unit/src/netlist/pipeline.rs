@@ -5,12 +5,15 @@
 //!                +--> (other connections)   (one row for each replica)        +--> (other connections)
 //! ```
 
-use std::collections::BTreeMap;
+mod connections;
+mod host;
+
+use std::collections::BTreeSet;
 
 use olympus_ip_library::figures::stream::fifo::is_block;
 use olympus_ir::plan::{Pipeline, UnitDesign};
 use olympus_ir::registers::ArgumentKind;
-use olympus_ir::system::{BATCH_HEADER, Dispatch, End, Gather, Graph, Mark, Node, Role, Stream};
+use olympus_ir::system::{Dispatch, End, Gather, Graph, Node, Stream};
 use olympus_netlist::{Direction, Expr, Instance};
 
 use super::Top;
@@ -18,9 +21,9 @@ use super::control::Control;
 use super::link::scalar_field;
 use super::link_gates::Gate;
 use super::member::port_name;
-use super::streams::{element_net, flag, pin_net};
+use super::streams::{element_net, flag};
 use super::wire::Wire;
-use crate::pipeline::{gather_depth, replica_depth};
+use crate::pipeline::{gather_depth, keeps_blanks, replica_depth};
 
 struct Builder<'a, 'top> {
     top: &'a mut Top<'top>,
@@ -30,6 +33,10 @@ struct Builder<'a, 'top> {
     /// The far end of each connection's FIFO, once its source is built.
     arrivals: Vec<Option<Wire>>,
     busy: Vec<Expr>,
+    /// The copy of the pipeline that is being built.
+    lane: usize,
+    /// Those that a replica has taken, which sets their pace for all.
+    constants: BTreeSet<String>,
 }
 
 /// Joins the pins of the kernel's streams, which the feeds and drains have declared.
@@ -49,14 +56,23 @@ pub(super) fn build(
         designs,
         arrivals: vec![None; graph.connections.len()],
         busy: Vec::new(),
+        lane: 0,
+        constants: BTreeSet::new(),
     };
-    builder.take_inputs();
+    let (inputs, outputs) = (builder.take_inputs(), builder.outputs());
     let gates_of = |direction| gates.iter().filter(move |gate| gate.direction == direction);
-    gates_of(Direction::Input).for_each(|gate| builder.send(&End::Link(gate.link), &gate.wire));
-    for place in 0..graph.nodes.len() {
-        builder.place(place);
+    let mut results = vec![Vec::new(); outputs.len()];
+    for lane in 0..graph.lanes.unwrap_or(1) as usize {
+        builder.lane = lane;
+        inputs.iter().for_each(|(host, wires)| builder.send(host, &wires[lane]));
+        gates_of(Direction::Input).for_each(|gate| builder.send(&End::Link(gate.link), &gate.wire));
+        (0..graph.nodes.len()).for_each(|place| builder.place(place));
+        for (output, wires) in outputs.iter().zip(&mut results) {
+            wires.push(builder.arrival(&End::Host(output.name.clone())));
+        }
     }
-    builder.give_outputs();
+    builder.top.module.section("Outputs of the pipeline");
+    outputs.iter().zip(results).for_each(|(output, wires)| builder.give(output, &wires));
     for gate in gates_of(Direction::Output) {
         builder.arrival(&End::Link(gate.link)).join(&mut builder.top.module, &gate.wire);
     }
@@ -141,71 +157,28 @@ impl<'top> Builder<'_, 'top> {
             .collect()
     }
 
-    /// Sends `wire` into the FIFO of each connection that starts at `from`.
-    fn send(&mut self, from: &End, wire: &Wire) {
-        let graph = self.graph;
-        let own: Vec<_> =
-            graph.connections.iter().enumerate().filter(|(_, c)| c.from == *from).collect();
-        let name = |end| graph.name_of(end).replace('.', "_");
-        let copies = self.dispatch(
-            &format!("{}_fork", name(from)),
-            wire,
-            own.len() as u32,
-            Dispatch::Broadcast,
-            1,
-        );
-        for ((place, connection), copy) in own.into_iter().zip(copies) {
-            self.arrivals[place] =
-                Some(self.fifo(&format!("to_{}", name(&connection.to)), &copy, connection.depth));
-        }
+    /// Collects `wires` into one: `turn` elements from each in turn, or else from any that has one.
+    fn gather(&mut self, name: &str, wires: &[Wire], turn: Option<u64>) -> Wire {
+        let [first, _, ..] = wires else { return wires[0].clone() };
+        let gathered = self.wire(name, first.data.width());
+        let block = (self.block("gather", name, first.data.width()))
+            .parameter("INPUTS", wires.len() as u64)
+            .parameter("MARKED", self.graph.marked)
+            .parameter("BLOCKING", turn.is_some())
+            .parameter("TURN", turn.unwrap_or(1));
+        self.top
+            .module
+            .instantiate(gathered.connect(Wire::bundle(wires).connect(block, "in"), "out"));
+        gathered
     }
 
-    fn arrival(&self, to: &End) -> Wire {
-        self.arrivals[self.graph.feeding(to)].clone().expect("nodes are in order")
-    }
-
-    fn take_inputs(&mut self) {
-        self.top.module.section("Inputs of the pipeline");
-        let graph = self.graph;
-        let is_input = |stream: &&Stream| {
-            let host = End::Host(stream.name.clone());
-            graph.connections.iter().any(|connection| connection.from == host)
-        };
-        let mut by_header: BTreeMap<String, Vec<&Stream>> = BTreeMap::new();
-        for input in self.top.context.kernel.streams.iter().filter(is_input) {
-            by_header.entry(graph.header_of(&input.name)).or_default().push(input);
-        }
-        for (header, inputs) in by_header {
-            let wires = match graph.marked {
-                true => self.trim(&header, &inputs),
-                false => inputs.iter().map(|input| pins_of(input)).collect(),
-            };
-            for (input, wire) in inputs.iter().zip(wires) {
-                self.send(&End::Host(input.name.clone()), &wire);
-            }
-        }
-    }
-
-    /// Cuts the jobs of `inputs` to the lengths in `header`, and puts a mark after each.
-    fn trim(&mut self, header: &str, inputs: &[&Stream]) -> Vec<Wire> {
-        let lengths = pins_of(self.stream(header));
-        let copies = self.dispatch("header", &lengths, inputs.len() as u32, Dispatch::Broadcast, 1);
-        let trim = |(input, lengths): (&&Stream, Wire)| {
-            let steps = if header == BATCH_HEADER { self.graph.batch } else { input.height };
-            let trimmed = self.wire(&format!("{}_batch", input.name), input.element.width + 1);
-            let block = (self.block("trim", &input.name, input.element.width))
-                .parameter("STEPS", steps)
-                .parameter("STEP", input.height / steps);
-            let block = pins_of(input).connect(lengths.connect(block, "header"), "in");
-            self.top.module.instantiate(trimmed.connect(block, "out"));
-            trimmed
-        };
-        inputs.iter().zip(copies).map(trim).collect()
+    fn in_lane(&self, name: &str) -> String {
+        self.graph.lanes.map_or(name.to_owned(), |_| format!("lane{}_{name}", self.lane))
     }
 
     fn place(&mut self, place: usize) {
         let node = &self.graph.nodes[place];
-        let (name, replicas) = (&node.kernel.name, node.replicas);
+        let (name, replicas) = (self.in_lane(&node.kernel.name), node.replicas);
         self.top.module.section(format!("{replicas} x {name}"));
         let mut instances: Vec<Instance> =
             (0..replicas).map(|number| self.replica(node, &self.designs[place], number)).collect();
@@ -231,32 +204,23 @@ impl<'top> Builder<'_, 'top> {
         for output in node.outputs() {
             let (prefix, width) = (
                 format!("{name}_{}", output.name),
-                output.element.width + u32::from(self.graph.marked),
+                output.element.width
+                    + u32::from(self.graph.marked)
+                    + u32::from(keeps_blanks(self.graph, node, &output.name)),
             );
-            let wires: Vec<Wire> = (0..replicas)
+            let mut wires: Vec<Wire> = (0..replicas)
                 .map(|number| self.wire(&format!("{prefix}_out{number}"), width))
                 .collect();
             connect(port_name(&output.name, Direction::Output), &wires);
-            let mut gathered = wires[0].clone();
-            if replicas > 1 {
-                let depth = gather_depth(node, &output);
-                let queued: Vec<Wire> = wires
-                    .iter()
-                    .zip(0..)
-                    .map(|(wire, number)| {
-                        self.fifo(&format!("{prefix}_queued{number}"), wire, depth)
-                    })
-                    .collect();
-                gathered = self.wire(&prefix, width);
-                let gather = (self.block("gather", &prefix, width))
-                    .parameter("INPUTS", replicas)
-                    .parameter("MARKED", self.graph.marked)
-                    .parameter("BLOCKING", node.gather == Gather::Blocking)
-                    .parameter("TURN", node.turn(&output));
-                self.top.module.instantiate(
-                    gathered.connect(Wire::bundle(&queued).connect(gather, "in"), "out"),
+            for (number, wire) in wires.iter_mut().enumerate().filter(|_| replicas > 1) {
+                *wire = self.fifo(
+                    &format!("{prefix}_queued{number}"),
+                    wire,
+                    gather_depth(node, &output),
                 );
             }
+            let turn = (node.gather == Gather::Blocking).then(|| node.turn(&output));
+            let gathered = self.gather(&prefix, &wires, turn);
             self.send(&End::Port { node: place, name: output.name }, &gathered);
         }
         instances.into_iter().for_each(|instance| self.top.module.instantiate(instance));
@@ -264,7 +228,8 @@ impl<'top> Builder<'_, 'top> {
 
     /// A replica with its control, constants and scalars. All take a constant in the same cycles.
     fn replica(&mut self, node: &Node, design: &UnitDesign, number: u32) -> Instance {
-        let (kernel, name) = (self.top.context.kernel, format!("{}{number}", node.kernel.name));
+        let (kernel, name) =
+            (self.top.context.kernel, self.in_lane(&format!("{}{number}", node.kernel.name)));
 
         let busy = self.top.module.wire(format!("{name}_busy"), 1);
         self.busy.push(busy.clone());
@@ -288,27 +253,12 @@ impl<'top> Builder<'_, 'top> {
                 continue;
             }
             let mut constant = pins_of(self.stream(shared));
-            if number > 0 {
+            if !self.constants.insert(shared.clone()) {
                 constant.ready = self.top.module.wire(format!("unused_{name}_{own}_ready"), 1);
             }
             instance = constant.connect(instance, &port_name(own, Direction::Input));
         }
         let instance = super::breaches::hear(self.top, &node.kernel, node.first_guard, instance);
         super::state::connect_replica(&node.kernel, &name, instance)
-    }
-
-    fn give_outputs(&mut self) {
-        self.top.module.section("Outputs of the pipeline");
-        for stream in
-            self.top.context.kernel.streams.iter().filter(|stream| stream.role == Role::Out)
-        {
-            let mut wire = self.arrival(&End::Host(stream.name.clone()));
-            for (pin, mark) in &stream.pins.marks {
-                let value: Expr = if *mark == Mark::Last { wire.mark() } else { !wire.mark() };
-                self.top.module.assign(&pin_net(pin), value);
-            }
-            wire.data = wire.data.slice(0, stream.element.width);
-            wire.join(&mut self.top.module, &pins_of(stream));
-        }
     }
 }

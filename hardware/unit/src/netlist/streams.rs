@@ -137,9 +137,18 @@ impl End<'_, '_> {
     fn block(&self, kind: &str) -> Instance {
         let name = format!("u_{}_{kind}", self.stream.name);
         (self.top.block(&format!("olympus_stream_{kind}"), name, &self.control.clear))
-            .parameter("WIDTH", self.stream.element.width)
-            .parameter("HEIGHT", fixed_height(self.stream))
+            .parameter("WIDTH", self.stream.element.width * self.lanes())
+            .parameter("HEIGHT", self.words())
             .connect("height", &self.height())
+    }
+
+    fn lanes(&self) -> u32 {
+        self.top.context.kernel.lanes_of(&self.stream.name)
+    }
+
+    /// The transfers of a job, or zero if a register has them.
+    fn words(&self) -> u64 {
+        fixed_height(self.stream) / u64::from(self.lanes())
     }
 
     /// The register that has its length, if it has one.
@@ -174,7 +183,7 @@ impl End<'_, '_> {
         self.top.module.leave_unused(Expr::concat([first.clone(), last.clone()]));
         let low = Expr::zeros(1);
         (self.block("feed"))
-            .parameter("PACKET", self.stream.packet.min(fixed_height(self.stream)))
+            .parameter("PACKET", self.stream.packet.min(self.words()))
             .parameter(
                 "FREE_RUNNING",
                 self.call.is_none() || self.top.context.kernel.overlap.is_some(),
@@ -212,8 +221,24 @@ impl End<'_, '_> {
                 [self.wire("unused_count_valid", 1), Expr::zeros(1), self.wire("unused_count", 32)]
             }
         };
-        (self.block("drain"))
-            .parameter("COUNTED", stream.counted)
+        let (block, keep) = match stream.pins.mark(Mark::Keep).filter(|_| self.lanes() > 1) {
+            Some(keep) => {
+                let block = (self.top.block(
+                    "olympus_wide_drain",
+                    format!("u_{}_drain", stream.name),
+                    &self.control.clear,
+                ))
+                .parameter("WIDTH", stream.element.width)
+                .parameter("LANES", self.lanes())
+                .parameter("HEIGHT", stream.height);
+                (block, pin_net(keep))
+            }
+            None => (
+                self.block("drain").parameter("COUNTED", stream.counted),
+                mark(Mark::Keep).unwrap_or(Expr::ones(1)),
+            ),
+        };
+        block
             .parameter(
                 "LENGTHS",
                 LENGTHS.get().max(self.top.context.design.buffer_sets.next_power_of_two()),
@@ -222,7 +247,7 @@ impl End<'_, '_> {
             .connect("in_valid", &valid)
             .connect("in_ready", &ready)
             .connect("in_data", &element_net(self.stream))
-            .connect("in_keep", &mark(Mark::Keep).unwrap_or(Expr::ones(1)))
+            .connect("in_keep", &keep)
             .connect("ends", &ends)
             .connect("out_valid", &side.valid)
             .connect("out_ready", &side.ready)

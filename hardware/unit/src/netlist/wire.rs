@@ -12,8 +12,35 @@ pub struct Wire {
 
 impl Wire {
     pub fn declare(module: &mut Module, name: &str, width: u32) -> Self {
-        let mut net = |part, width| module.wire(format!("{name}_{part}"), width);
+        Self::declare_lanes(module, name, width, 1)
+    }
+
+    /// That many side by side.
+    pub fn declare_lanes(module: &mut Module, name: &str, width: u32, lanes: u32) -> Self {
+        let mut net = |part, width| module.wire(format!("{name}_{part}"), width * lanes);
         Self { valid: net("valid", 1), ready: net("ready", 1), data: net("data", width) }
+    }
+
+    /// The reverse of [`Self::bundle`].
+    pub fn lanes(&self) -> Vec<Self> {
+        let width = self.data.width() / self.valid.width();
+        let lane = |at| Self {
+            valid: self.valid.bit(at),
+            ready: self.ready.bit(at),
+            data: self.data.slice(at * width, width),
+        };
+        (0..self.valid.width()).map(lane).collect()
+    }
+
+    /// The data for `element`, or else for a mark.
+    pub fn marked(element: &Expr, mark: Expr, ends_stream: Expr) -> Expr {
+        let above = (element.width() > 1).then(|| element.slice(1, element.width() - 1));
+        Expr::concat(
+            [mark.clone().select(ends_stream, element.bit(0))]
+                .into_iter()
+                .chain(above)
+                .chain([mark]),
+        )
     }
 
     /// Ports whose data goes in `direction`.
