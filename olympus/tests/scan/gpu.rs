@@ -9,6 +9,9 @@ use serde_json::json;
 
 use crate::{matches, scan, shell};
 
+/// Hides any GPU that the machine has.
+const NO_GPU: &str = "CUDA_VISIBLE_DEVICES=";
+
 /// The words that make a command find the stand-ins, which are built once.
 fn with_gpu() -> Option<String> {
     static FOLDER: LazyLock<Option<std::path::PathBuf>> = LazyLock::new(|| {
@@ -68,7 +71,7 @@ fn a_programs_own_code_gives_the_same_on_a_gpu_and_without() {
     assert_eq!(["fft", "lu", "random", "fir", "kmeans", "dtw"].map(count), [7, 4, 3, 4, 3, 1]);
     assert!(!scratch.path("out/system.yaml").exists());
     shell(&scratch, "git apply out/offload.patch && make -s").succeeds();
-    assert!(run(&scratch, "", &expected).values().all(|counts| counts.1 == 0));
+    assert!(run(&scratch, NO_GPU, &expected).values().all(|counts| counts.1 == 0));
 
     let (Some(gpu), Some(headers)) = (with_gpu(), cuda_headers()) else { return };
     let counts = run(&scratch, &gpu, &expected);
@@ -113,8 +116,8 @@ fn calls_of_libraries_give_the_same_on_a_gpu_and_without() {
         && one["status"] == "ready"
         && one["targets"] == json!(["gpu"])));
     shell(&scratch, &format!("git apply out/offload.patch && {build} && g++ -Wall -Wextra -Werror -fsyntax-only calls.c")).succeeds();
-    assert!(run(&scratch, "", &expected).values().all(|counts| counts.1 == 0));
-    shell(&scratch, "./program").succeeds().says("`by_fftw` runs on the CPU: libcuda.so.1");
+    assert!(run(&scratch, NO_GPU, &expected).values().all(|counts| counts.1 == 0));
+    shell(&scratch, &format!("{NO_GPU} ./program")).succeeds().says("`by_fftw` runs on the CPU: ");
 
     let Some(gpu) = with_gpu() else { return };
     // A plan of another kind, a size that GSL refuses, and a singular matrix.

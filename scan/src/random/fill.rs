@@ -262,7 +262,7 @@ impl Filler<'_> {
                         .is_some_and(|own| own.name == *name && own.origin == Origin::Global)
                 });
             require(
-                !is_global && !(is_outer && is_read_after(function, &self.site.bytes, name)),
+                !(is_global || is_outer && is_read_after(function, &self.site.bytes, name)),
                 &format!("`{name}` is used after the loop"),
             )?;
         }
