@@ -9,7 +9,9 @@ use crate::{core, example};
 #[test]
 fn random_programs_agree_with_numpy_in_the_planned_cycles_and_give_no_warning() {
     let scratch = Scratch::new();
-    for folder in write_programs(scratch.root(), &["random", "0", "24"]) {
+    // In the last, a step reaches the shared engine long after its start.
+    let seeds = [["random", "0", "24"], ["random", "169", "170"]];
+    for folder in seeds.iter().flat_map(|range| write_programs(scratch.root(), range)) {
         let core = offered(&folder.join("system.yaml")).pop().unwrap();
         let found = compare(&folder, &core);
         assert_eq!(found.faults, [""; 0], "{}", folder.display());

@@ -86,7 +86,9 @@ impl Builder<'_> {
                         (self.first(loops, node, dot), firsts.map(|lane| factors(self, lane)));
                     let factors: Vec<Factors> = all.collect();
                     if node.is_shared {
-                        let is_next = self.delayed(&loops.running, node.enters - 1);
+                        // What was under way before a reset must not take a turn after it.
+                        let name = format!("{}_is_next", loops.prefix);
+                        let is_next = self.timed(&name, &loops.running, node.enters - 1, 1);
                         engine.turns.push(Turn { is_next, first, factors });
                         engine.results[..copies].to_vec()
                     } else {
