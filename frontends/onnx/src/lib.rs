@@ -8,10 +8,12 @@
 //! | `lower` | `layers` that compute the same in integers |
 //! | `fold` | how much of each layer is done in a cycle, and the FIFOs between them |
 //! | `rtl` | the Verilog |
+//! | `folder` | the cheapest fold of each layer for a rate, from sketches of that Verilog |
 //! | `kernel` | the keys, the goal, and the cores for one FPGA or several |
 
 mod file;
 mod fold;
+mod folder;
 mod graph;
 mod grid;
 mod kernel;

@@ -39,7 +39,7 @@ enum Command {
     Sim(Box<Json<SimArgs>>),
     /// Generate on-chip memories alone, from the files of Mnemosyne or ESP
     Mem(Box<Json<MemArgs>>),
-    /// Print a system file for the output of an HLS tool
+    /// Print a system file for the output of an HLS tool, or for an ONNX model
     Import(ImportArgs),
     /// Run the bare cores, and print the roles, heights and compatibility graph that are seen
     Profile(Json<ProfileArgs>),

@@ -66,7 +66,7 @@ fn burden(
     own.links += LINK_PRICE / 100.0 * (all.lut as f64 / problem.budget.lut.max(1) as f64).powi(2);
     own.excess += beyond(all, &problem.budget)
         + units.map(|cost| beyond(cost, &problem.slr_budget)).sum::<f64>()
-        + ends.saturating_sub(MOST_LINK_ENDS as usize) as f64
+        + ends.saturating_sub(MOST_LINK_ENDS) as f64
         + f64::from(is_badly_used);
     Burden { line: lines[0].max(lines[1]), ..own }
 }

@@ -10,12 +10,20 @@ use olympus_ir::Resources;
 
 use super::{Fold, Pace};
 use crate::layers::{Function, Network};
-use crate::rtl::Figures;
 
 /// For a FIFO's own latency, and words of other widths at a join.
 const SPARE_WORDS: u64 = 8;
 /// From a FIFO's level to the first word that it stops.
 const STOPPING_CYCLES: u32 = 3;
+
+/// What the rest of a core must know of a layer's module.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Figures {
+    pub cost: Resources,
+    pub latency: u32,
+    /// Those for weights.
+    pub multipliers: usize,
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Stage {
@@ -182,8 +190,8 @@ impl<'a> Design<'a> {
             |place: usize| matches!(self.network.layers[place].function, Function::Output(_));
         let last =
             (0..starts.len()).filter(|&it| is_output(it)).map(|it| starts[it]).fold(0.0, f64::max);
-        let wait = |link: &Link| if is_output(link.to) { last } else { starts[link.to] } - arrival(link, &lags);
-        self.links.iter().map(wait).collect()
+        let taken = |link: &Link| if is_output(link.to) { last } else { starts[link.to] };
+        self.links.iter().map(|link| taken(link) - arrival(link, &lags)).collect()
     }
 
     /// The cycles from one sample to the next.

@@ -13,6 +13,8 @@ const MOST_TAPS: usize = 64;
 const WIDEST_PORT: usize = 4096;
 /// Simulators take no wider numbers, such as one row of a ROM.
 const WIDEST_WORD: usize = 60_000;
+/// The search for shared adders among more weights would take too long.
+const MOST_UNROLLED: usize = 30_000;
 
 /// How much of a layer is done in one cycle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -111,13 +113,9 @@ impl Fold {
                     .max(1)
                     .ilog2() as usize
                     + 2;
-                let is_unrolled = |fold: &Self| {
-                    fold.size() == dot.weights.len() && fold.size() <= WIDEST_WORD / 2
-                };
-                folds.retain(|fold| {
-                    fold.size() * weight_bits <= WIDEST_WORD
-                        || is_unrolled(fold) && crate::rtl::has_shared_adders(dot, *fold)
-                });
+                let is_unrolled =
+                    |fold: &Self| fold.size() == dot.weights.len() && fold.size() <= MOST_UNROLLED;
+                folds.retain(|fold| fold.size() * weight_bits <= WIDEST_WORD || is_unrolled(fold));
                 folds
             }
             Function::Pool { window, .. } => windowed(

@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 
 use super::cut::{self, LINK_PORTS};
 use super::goal::Goal;
-use crate::fold::{Design, Folder, Stage};
+use crate::fold::{Design, Stage};
+use crate::folder::Folder;
 use crate::graph::Kind;
 use crate::layers::{Function, Layer, Network};
 use crate::rtl;
@@ -30,8 +31,10 @@ pub fn hardware(
         (Some(short), None) if cost[short] > 2 * room[short] => {
             let message =
                 format!("`{name}` needs {} {short}, and has {}", cost[short], room[short]);
-            return cx.fail(here(Diagnostic::error("does-not-fit", message))
-                .help("add `cluster: {nodes: auto}` to cut it over several FPGAs, or ask for a lower rate"));
+            return cx.fail(
+                here(Diagnostic::error("does-not-fit", message))
+                    .help("ask for a lower rate, or add `cluster: {nodes: auto}`"),
+            );
         }
         _ => return Some(Hardware::Cores(vec![core(name, design)])),
     };

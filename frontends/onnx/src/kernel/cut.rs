@@ -37,8 +37,10 @@ pub fn parts(design: &Design, room: Resources, wanted: usize, most: usize) -> Re
                 (piece[0]..piece[1]).max_by_key(|&place| costs[place][resource]).unwrap_or(0);
             let (origin, needs, has) =
                 (&network.layers[largest].origin, cost[resource], room[resource]);
-            return Err(Diagnostic::error("does-not-fit", format!("{origin} needs {needs} {resource}, and a node has {has} for it"))
-                .help("a layer is never cut, nor a residual block; lower `target`, or raise `max_utilisation`"));
+            let message = format!("{origin} needs {needs} {resource}, and a node has {has} for it");
+            return Err(Diagnostic::error("does-not-fit", message)
+                .help("a layer is never cut, nor a residual block")
+                .help("lower `target`, or raise `max_utilisation`"));
         }
     }
     // Even parts and narrow links are best.

@@ -6,7 +6,8 @@ use olympus_ir::{Diagnostic, Resource, Resources};
 use olympus_schema::limits::Limit;
 use olympus_schema::{Context, Text};
 
-use crate::fold::{Design, Folder};
+use crate::fold::Design;
+use crate::folder::Folder;
 use crate::layers::{Function, Network};
 use crate::refusal::Result;
 

@@ -81,8 +81,11 @@ impl Recipe {
 
         if let Some(text) = &entry.input_type {
             let kind = text.value.parse().ok().or_else(|| {
-                let error = Diagnostic::error("bad-value", format!("`{}` is no type for an input", text.value));
-                let help = "write `fixed<16,6>`, `ufixed<8,0>`, `int8`, `uint4` or `bipolar`, with up to 32 bits";
+                let error = Diagnostic::error(
+                    "bad-value",
+                    format!("`{}` is no type for an input", text.value),
+                );
+                let help = "write it like `fixed<16,6>`, `uint8` or `bipolar`, with up to 32 bits";
                 cx.fail(error.at(&cx.span(text), "").help(help))
             })?;
             if inputs::unquantised(&graph).is_empty() {
@@ -124,7 +127,7 @@ impl Recipe {
             cx.report(
                 Diagnostic::warning("input-type", message)
                     .at(&cx.span(path), format!("numbers beyond ±{most} saturate"))
-                    .help("give the kernel the `input_type` that its data has; a narrower one takes less logic"),
+                    .help("give the `input_type` of its data; a narrower one takes less logic"),
             );
         }
         Some((recipe, inputs::quantised(&graph, InputType::DEFAULT)))

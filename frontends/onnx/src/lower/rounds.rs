@@ -226,8 +226,8 @@ impl Lowering {
         }
         let fit = match is_wide {
             true => Some(rounded.as_product().filter(|_| !value.is_float).ok_or_else(|| {
-                unsupported("a quantiser of more than 12 bits must follow from its input by a straight line")
-                    .help("round to nearest even, up or down, with no leaky ReLU before it; or use fewer bits")
+                unsupported("with more than 12 bits, it must be linear in its input")
+                    .help("round to even, up or down, after no leaky ReLU; or use fewer bits")
             })?),
             false => rounded.as_shift(),
         };

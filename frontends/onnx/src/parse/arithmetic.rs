@@ -12,9 +12,7 @@ pub fn binary(call: &mut Call) -> Result<Operand> {
     if first.is_constant() && second.is_constant() {
         return of_constants(call, &first, &second);
     }
-    if first.kind != Kind::Float && first.kind.bits() < 32
-        || first.kind != Kind::Float && call.is("Div")
-    {
+    if first.kind != Kind::Float && (first.kind.bits() < 32 || call.is("Div")) {
         return Err(unsupported("integers that wrap round or are divided are not supported"));
     }
     if call.is("Sub") {

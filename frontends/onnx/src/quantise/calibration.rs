@@ -86,7 +86,8 @@ fn is_coded(graph: &Graph, place: usize) -> bool {
 fn leaks_at_the_end(graph: &Graph, place: usize) -> bool {
     let ends =
         |node: &Node| matches!(node.operation, Operation::Softmax | Operation::ArgMax { .. });
-    matches!(&graph.nodes[place].operation, Operation::Map(it) if matches!(it.values[0], Step::Leak(_)))
+    let Operation::Map(steps) = &graph.nodes[place].operation else { return false };
+    matches!(steps.values[0], Step::Leak(_))
         && graph.nodes.iter().filter(|node| node.operands.contains(&place)).all(ends)
 }
 

@@ -13,26 +13,14 @@ mod softmax;
 mod top;
 mod turns;
 
-use olympus_ir::{OutputFile, Resources};
+use olympus_ir::OutputFile;
 use olympus_netlist::{Expr, Module};
 
 use self::builder::{Builder, Flow, split};
 use self::dot::Schedule;
 pub use self::top::top;
-use crate::fold::{Fold, Pace};
-use crate::layers::{Dot, Function, Network};
-
-/// An unrolled layer with more digits than this takes too long to search, and gets multipliers.
-const MOST_SHARED_DIGITS: usize = 100_000;
-
-/// What the rest of a core must know of a layer's module.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Figures {
-    pub cost: Resources,
-    pub latency: u32,
-    /// Those for weights.
-    pub multipliers: usize,
-}
+use crate::fold::{Figures, Fold, Pace};
+use crate::layers::{Function, Network};
 
 #[derive(Debug)]
 pub struct Datapath {
@@ -40,16 +28,6 @@ pub struct Datapath {
     /// The contents of its ROMs.
     pub files: Vec<OutputFile>,
     pub figures: Figures,
-}
-
-pub fn has_shared_adders(dot: &Dot, fold: Fold) -> bool {
-    Schedule::new(dot, fold).is_unrolled()
-        && dot
-            .weights
-            .iter()
-            .flat_map(|&weight| sharing::digits(weight))
-            .nth(MOST_SHARED_DIGITS)
-            .is_none()
 }
 
 pub fn sketch(network: &Network, place: usize, fold: Fold) -> Figures {
@@ -125,7 +103,7 @@ pub fn datapath(
         Function::Thresholds(classed) => maps::thresholds(&mut builder, &flow, classed, bits),
         Function::Table(classed) => maps::table(&mut builder, &flow, classed),
         Function::Linear(lines) => linear::linear(&mut builder, &flow, lines, &mosts, layer.most),
-        Function::Dot(dot) if has_shared_adders(dot, fold) => {
+        Function::Dot(dot) if Schedule::new(dot, fold).is_unrolled() => {
             adders::unrolled(&mut builder, &flow, dot, fold, mosts[0], bits)
         }
         Function::Dot(dot) => {
