@@ -4,7 +4,6 @@
 
 pub mod bare;
 pub mod data;
-mod model;
 pub mod pipeline;
 pub mod profile;
 pub mod progress;
@@ -13,6 +12,5 @@ pub mod system;
 mod verify;
 mod vhdl;
 
-pub use model::Accuracy;
 pub use replay::replay;
-pub use verify::{KernelVerdict, Verdict, check_tools, verify};
+pub use verify::{Accuracy, KernelVerdict, Verdict, check_tools, verify};

@@ -4,7 +4,7 @@ use olympus_ir::Diagnostic;
 use olympus_ir::diagnostic::Severity;
 use olympus_ir::system::{Expected, HostBuffer, Interface, Model, ModelInputs};
 
-use crate::KernelVerdict;
+use super::KernelVerdict;
 use crate::data::{Match, Mismatch, Stimulus, compare, reals};
 
 pub const MODEL_MISMATCH: &str = "model-mismatch";

@@ -3,6 +3,8 @@
 //! The bare cores run first, while the units and the driver compile. A system runs only if they
 //! pass, since it can do no better on data that its cores fail on.
 
+mod model;
+
 use crate::bare::Run;
 use crate::progress::{self, Stage};
 use olympus_ir::system::{HostBuffer, Role};
@@ -14,9 +16,10 @@ use olympus_ir::diagnostic::Severity;
 use olympus_ir::plan::SizedKernel;
 use olympus_ir::{Diagnostic, Diagnostics};
 
+pub use self::model::Accuracy;
+use self::model::MODEL_MISMATCH;
 use crate::bare::{BareCore, DOUBTFUL_STATE, Reference, uncompiled};
 use crate::data::{Match, Mismatch, Stimulus, compare, whole_stream};
-use crate::model::{Accuracy, MODEL_MISMATCH};
 use crate::pipeline::{BarePipeline, PipelineRun};
 use crate::system::{self, Batch, BatchResult, BuiltSystem, Options};
 
