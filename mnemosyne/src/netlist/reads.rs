@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use olympus_ir::index_bits;
-use olympus_ir::memory::{BankPlan, Piece, PortSignal, Tile};
+use olympus_ir::memory::{ArrayPort, BankPlan, Block, Piece, PortSignal, RamKind, Tap, Tile};
 use olympus_netlist::Expr;
 
 use super::blocks::BlockOutputs;
@@ -28,18 +28,26 @@ pub fn disturbed_ports(plan: &BankPlan) -> BTreeSet<(usize, usize)> {
     let port_of = |(array, port): (usize, usize)| &plan.problem.arrays[array].ports[port];
     let mut disturbed = BTreeSet::new();
     for block in &plan.blocks {
-        let taps = block.tiles.iter().flat_map(|tile| {
-            tile.taps.iter().map(|tap| ((tile.array, tap.port), tap.block_port, tap.writes))
-        });
-        for (own, side, _) in
-            taps.clone().filter(|&(own, _, writes)| !writes && port_of(own).holds_data)
-        {
-            let mut others =
-                taps.clone().filter(|&(other, theirs, _)| other != own && theirs == side);
-            disturbed.extend(others.any(|(other, ..)| !port_of(other).ends_holds).then_some(own));
+        let taps = || block.tiles.iter().flat_map(|tile| tile.taps.iter().map(move |t| (tile, t)));
+        for (tile, tap) in taps().filter(|(_, tap)| !tap.writes) {
+            let own = (tile.array, tap.port);
+            let disturbs = |(tile, other): (&Tile, &Tap)| {
+                let place = (tile.array, other.port);
+                let is_silent = other.writes && writes_silently(block, tile, port_of(place));
+                let meets = place != own && other.block_port == tap.block_port;
+                meets && !port_of(place).ends_holds && !is_silent
+            };
+            disturbed.extend((port_of(own).holds_data && taps().any(disturbs)).then_some(own));
         }
     }
     disturbed
+}
+
+/// Whether the block's output stays while `port` writes `tile`. It does in a library RAM that cannot
+/// read first, unless an access may write no lane, since that is a read.
+fn writes_silently(block: &Block, tile: &Tile, port: &ArrayPort) -> bool {
+    let keeps_output = !block.shape.reads_old_data && block.shape.kind != RamKind::Macro;
+    keeps_output && port.mask_bits.is_none() && tile.pieces.len() == 1
 }
 
 pub struct Reader<'a> {

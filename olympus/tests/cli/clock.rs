@@ -52,13 +52,12 @@ fn the_refusal_points_at_the_clock_and_can_be_overridden() {
 #[test]
 fn ultraram_is_left_alone_where_block_ram_meets_the_clock_at_the_same_rate() {
     let plan = |rule: &str| {
-        build(&example("helmholtz", &format!("clock_estimate: {rule}\n")), &["--json"])
-            .succeeds()
-            .json()
+        let file = format!("clock_estimate: {rule}\nclock_mhz: 330\n");
+        build(&example("helmholtz", &file), &["--json"]).succeeds().json()
     };
     let (ignoring, preferring) = (plan("ignore"), plan("prefer"));
-    assert!(mhz(&ignoring) < 300 && mhz(&preferring) >= 300);
-    assert!(ignoring["clock_limited_by"].as_str().unwrap().contains("`v` in uram"));
+    assert!((300..330).contains(&mhz(&ignoring)) && mhz(&preferring) >= 330);
+    assert!(ignoring["clock_limited_by"].as_str().unwrap().contains("`t` in uram"));
     assert_eq!(rate(&preferring).round(), rate(&ignoring).round());
 }
 
