@@ -33,7 +33,7 @@ pub fn disturbed_ports(plan: &BankPlan) -> BTreeSet<(usize, usize)> {
             let own = (tile.array, tap.port);
             let disturbs = |(tile, other): (&Tile, &Tap)| {
                 let place = (tile.array, other.port);
-                let is_silent = other.writes && writes_silently(block, tile, port_of(place));
+                let is_silent = other.writes && writes_silently(plan, block, tile);
                 let meets = place != own && other.block_port == tap.block_port;
                 meets && !port_of(place).ends_holds && !is_silent
             };
@@ -43,11 +43,16 @@ pub fn disturbed_ports(plan: &BankPlan) -> BTreeSet<(usize, usize)> {
     disturbed
 }
 
-/// Whether the block's output stays while `port` writes `tile`. It does in a library RAM that cannot
-/// read first, unless an access may write no lane, since that is a read.
-fn writes_silently(block: &Block, tile: &Tile, port: &ArrayPort) -> bool {
+/// Whether the block's output stays while `tile` is written. It does in a library RAM that cannot read
+/// first, unless a write may reach no lane, for its mask or for another write: that is a read.
+fn writes_silently(plan: &BankPlan, block: &Block, tile: &Tile) -> bool {
     let keeps_output = !block.shape.reads_old_data && block.shape.kind != RamKind::Macro;
-    keeps_output && port.mask_bits.is_none() && tile.pieces.len() == 1
+    let ports = plan.problem.arrays[tile.array].ports.iter();
+    let writers: Vec<&ArrayPort> = ports.filter(|port| port.access.writes()).collect();
+    // Whatever a port does that ends all holds, nothing need stay.
+    let rivals = writers.iter().filter(|port| !port.ends_holds).count();
+    let is_whole = writers.iter().all(|port| port.mask_bits.is_none()) && tile.pieces.len() == 1;
+    keeps_output && is_whole && rivals <= 1
 }
 
 pub struct Reader<'a> {
