@@ -21,6 +21,8 @@ CENTRE_BYTES = 10 * 64 * 4
 # A job's sums, counts and inertia.
 SUM_BYTES = CENTRE_BYTES + 10 * 4 + 4
 STATUS_BYTES = 128  # the record that the driver clears and reads for each run
+# A short job's labels stay on the device, in a new buffer whose end the driver clears.
+CLEARED_BYTES = PARTITIONS * (-100 * 4 % 128)
 
 
 def session(master, settings):
@@ -66,7 +68,7 @@ def check_digits(points, relay, iterations):
     report("Bytes to the devices, each later one", later_written)
     report("Bytes from the devices, each iteration", later_read)
     assert first_written == POINT_BYTES + later_written
-    assert BATCHES * CENTRE_BYTES <= later_written <= BATCHES * (CENTRE_BYTES + STATUS_BYTES)
+    assert later_written == BATCHES * (CENTRE_BYTES + STATUS_BYTES) + CLEARED_BYTES
     assert JOBS * SUM_BYTES <= later_read <= JOBS * SUM_BYTES + BATCHES * STATUS_BYTES
     return done
 

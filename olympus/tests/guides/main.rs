@@ -38,6 +38,7 @@ guides![
     program,
     review,
     spark,
+    tensor,
     test_data,
     tuning,
     tutorial,

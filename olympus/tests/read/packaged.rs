@@ -187,7 +187,7 @@ fn a_pointer_with_a_length_finds_its_bundle_in_the_verilog() {
             .replace("M_", &format!("m_axi_{bundle}_"))
     };
     let verilog = format!(
-        "module k ({CONTROL}, input [63:0] a, b, input [31:0] n, {}, {});
+        "module k ({CONTROL}, input [63:0] a, b, input [31:0] n, output [31:0] ap_return, {}, {});
            k_m_axi first_m_axi_U (.I_ARADDR(b));
            k_m_axi second_m_axi_U (.I_ARADDR(a));
          endmodule
