@@ -21,6 +21,6 @@ mod synthesis;
 mod table;
 pub mod tensor;
 
-pub use routing::{Routed, route};
+pub use routing::{Routed, route, route_often};
 pub use synthesis::{Cells, Depth, Measurement, Synthesis};
 pub use table::Table;

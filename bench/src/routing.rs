@@ -23,6 +23,8 @@ const REPORT: &str = "report.json";
 pub struct Routed {
     pub mhz: f64,
     pub blocks: u64,
+    /// The slowest path leads through a multiplier, which has no register inside.
+    pub is_multiplier_slowest: bool,
 }
 
 /// Places and routes `top` with a register on every port, unless the tests' cache holds the result.
@@ -47,10 +49,25 @@ pub fn route(top: &str, sources: &[OutputFile], seed: u64) -> Routed {
     });
     let report = json(&routed.expect("a writable cache").join(REPORT));
     let clock = report["fmax"].as_object().and_then(|clocks| clocks.values().next());
+    let paths = report["critical_paths"].as_array().expect("paths");
+    let slowest = paths.iter().find(|path| path["from"] == path["to"]).expect("a path");
+    let steps = slowest["path"].as_array().expect("steps");
     Routed {
         mhz: clock.and_then(|clock| clock["achieved"].as_f64()).expect("a path between registers"),
         blocks: report["utilization"]["DP16KD"]["used"].as_u64().expect("a count of blocks"),
+        is_multiplier_slowest: steps.iter().any(|step| is_product(&step["from"]["port"])),
     }
+}
+
+/// The mean clock of the placer's seeds from 1 to `placements`, with the rest of the first.
+pub fn route_often(top: &str, sources: &[OutputFile], placements: u64) -> Routed {
+    let all: Vec<Routed> = (1..=placements).map(|seed| route(top, sources, seed)).collect();
+    Routed { mhz: all.iter().map(|routed| routed.mhz).sum::<f64>() / placements as f64, ..all[0] }
+}
+
+/// Whether `port` is an output of a multiplier, such as `P17`.
+fn is_product(port: &Value) -> bool {
+    port.as_str().and_then(|own| own.strip_prefix('P')).is_some_and(|bit| bit.parse::<u8>().is_ok())
 }
 
 fn json(path: &Path) -> Value {

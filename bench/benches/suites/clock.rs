@@ -14,7 +14,6 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::Report;
 
-const PLACEMENTS: u64 = 3;
 /// The delay model was fitted to none of these.
 const SEEDS: RangeInclusive<u64> = 3..=22;
 const LEAST_SHARE_OF_BARE: f64 = 0.9;
@@ -45,8 +44,7 @@ pub fn run() -> Report {
         report.failures.extend(unknown.map(|name| format!("there is no unit `{name}`")));
         cases.retain(|case| names.contains(&case.name.as_str()));
     }
-    let placements = env::var("OLYMPUS_CLOCK_PLACEMENTS")
-        .map_or(PLACEMENTS, |text| text.parse().expect("a number of placements"));
+    let placements = crate::generated_clock::placements();
     for case in cases {
         match case.unit.measure(placements) {
             Ok(measured) => judge(&mut report, &case, &measured),

@@ -8,6 +8,7 @@ mod direct;
 mod dma;
 mod examples;
 mod fuzz;
+mod generated_clock;
 mod harness;
 mod hostile;
 mod isolation;
@@ -81,6 +82,8 @@ const SUITES: &[Suite] = &[
     Suite { name: "tensor-helmholtz", run: tensor::speed::helmholtz },
     Suite { name: "tensor-polybench", run: tensor::speed::polybench },
     Suite { name: "tensor-size", run: tensor::size::run },
+    Suite { name: "tensor-clock", run: tensor::size::clock },
+    Suite { name: "tensor-tiles", run: tensor::tiles::run },
     Suite { name: "spark", run: spark::run },
     Suite { name: "tuner", run: tuner::traces },
     Suite { name: "tuner-samples", run: tuner::samples },

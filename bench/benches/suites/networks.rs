@@ -8,15 +8,13 @@ use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
 
-use olympus_bench::{Cells, Synthesis, Table, route};
+use olympus_bench::{Cells, Synthesis, Table};
 use olympus_ir::{OutputFile, Resource};
 use olympus_testkit::{Scratch, olympus, repository, run, tool};
 
 use crate::Report;
 
 const MOST_ERROR: f64 = 0.25;
-/// Of the clock of a block RAM between registers.
-const LEAST_MHZ: f64 = 0.8 * 198.0;
 
 fn report() -> Report {
     Report { table: Table::new(&["What", "Figure"]), failures: Vec::new() }
@@ -56,6 +54,9 @@ pub fn results() -> Report {
     }
     let random = run(script(tool("python3"), "cores").args(["0", "200"])).stdout;
     claim(&mut report, "random networks that pass", random.trim(), random.trim() == "200 of 200");
+    let loaded = run(script(tool("python3"), "loaded").args(["0", "100"])).stdout;
+    let what = "random networks with weights from the host";
+    claim(&mut report, what, loaded.trim(), loaded.starts_with("100 of 100"));
     let spread = run(script(tool("python3"), "spread").arg("960")).succeeds().stdout;
     for (line, loss) in spread.lines().zip(["no", "10 %"]) {
         let what = format!("three layers of 960 x 960, with {loss} loss: nodes and cycles");
@@ -140,11 +141,12 @@ pub fn size() -> Report {
 }
 
 pub fn clock() -> Report {
-    let (mut report, scratch) = (report(), Scratch::new());
-    example(&scratch);
-    let sources = core_in(&scratch.path("out")).concat();
-    let mhz =
-        (1..=3).map(|seed| route("olympus_core_digits", &sources, seed).mhz).sum::<f64>() / 3.0;
-    claim(&mut report, "digits: routed clock", &format!("{mhz:.0} MHz"), mhz >= LEAST_MHZ);
-    report
+    let scratch = Scratch::new();
+    scratch.copy_from(&repository("examples/digits"), "");
+    let (system, _) =
+        olympus_read::system(&scratch.path("system.yaml"), "u50").expect("an example");
+    crate::generated_clock::report([(
+        "digits".to_owned(),
+        system.kernels[0].cores()[0].core.clone(),
+    )])
 }

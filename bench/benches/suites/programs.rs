@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use olympus_bench::programs::{compare, random_program};
-use olympus_bench::{Synthesis, Table, route};
+use olympus_bench::{Synthesis, Table};
 use olympus_ir::system::CoreSpec;
 use olympus_testkit::{Scratch, repository};
 use rayon::prelude::*;
@@ -14,14 +14,12 @@ const TUPLES: u64 = 65_536;
 const MOST_LUT_RATIO: f64 = 1.25;
 const MOST_BUILD_SECONDS: f64 = 2.0;
 const LEAST_SHARE: f64 = 0.9;
-/// Four fifths of the clock of a bare block RAM.
-const LEAST_MHZ: f64 = 0.8 * 198.0;
-const SEEDS: [u64; 3] = [1, 2, 3];
 const RANDOM_PROGRAMS: u64 = 1000;
 /// In one run of rustc.
 const PROGRAMS_AT_ONCE: usize = 100;
 
-/// Each example, with the replicas of its first operator in Verilog, and the rate that these reach.
+/// Each example, with the replicas of its first operator in Verilog, and the rate that these reach
+/// at 100 MHz.
 const EXAMPLES: [(&str, u64, f64); 2] = [("spike", 1, 0.997), ("fraud", 6, 0.726)];
 
 fn cores(example: &str) -> Vec<CoreSpec> {
@@ -60,8 +58,11 @@ pub fn examples() -> Report {
         scratch.olympus(&["build", "system.yaml", "--board=zcu102"]).succeeds();
         let (seconds, lines) =
             (start.elapsed().as_secs_f64(), scratch.read("detect.rs").lines().count());
-        let rate =
-            TUPLES as f64 / simulate(&scratch, &format!("--board=zcu102 --jobs {}", TUPLES / 4096));
+        let rate = TUPLES as f64
+            / simulate(
+                &scratch,
+                &format!("--board=zcu102 --clock-mhz=100 --jobs {}", TUPLES / 4096),
+            );
         let (program, written) = (cores(&example).remove(0), cores(&format!("{name}-detection")));
         let (own, theirs) = (luts(&program), replicas * luts(&written[0]) + luts(&written[1]));
         let ratio = own as f64 / theirs as f64;
@@ -118,21 +119,8 @@ pub fn bandwidth() -> Report {
 }
 
 pub fn clock() -> Report {
-    let mut report = Report {
-        table: Table::new(&["Operator", "MHz, mean of three seeds"]),
-        failures: Vec::new(),
-    };
-    for (name, ..) in EXAMPLES {
-        let core = cores(&format!("{name}-program")).remove(0).core;
-        let mhz = SEEDS.iter().map(|&seed| route(&core.top, &core.sources, seed).mhz).sum::<f64>()
-            / SEEDS.len() as f64;
-        report.table.row(&[&name, &format!("{mhz:.0}")]);
-        // A multiplier may set a lower limit.
-        if mhz < LEAST_MHZ && core.resources.dsp == 0 {
-            report.failures.push(format!("the {name} program reaches only {mhz:.0} MHz"));
-        }
-    }
-    report
+    let core = |name: &str| cores(&format!("{name}-program")).remove(0).core;
+    crate::generated_clock::report(EXAMPLES.map(|(name, ..)| (name.to_owned(), core(name))))
 }
 
 pub fn random() -> Report {

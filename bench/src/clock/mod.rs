@@ -3,14 +3,14 @@
 mod cores;
 mod private;
 
+use olympus_ir::Diagnostics;
 use olympus_ir::board::Board;
 use olympus_ir::plan::Plan;
-use olympus_ir::{Diagnostics, OutputFile};
 use olympus_planner::Options;
 use olympus_testkit::Scratch;
 
 pub use self::cores::Core;
-use crate::routing::{ROUTED_PART, Routed, route};
+use crate::routing::{ROUTED_PART, Routed, route_often};
 
 const BOARD: &str = "ulx3s";
 
@@ -45,7 +45,7 @@ impl Unit {
         let routed_board = Board { part: ROUTED_PART.into(), ..plan.board.clone() };
         let limit = olympus_unit::slowest_path(&routed_board, kernel, design);
         Ok(Measured {
-            routed: averaged(&design.top, &sources, placements),
+            routed: route_often(&design.top, &sources, placements),
             planned_blocks: design.cost.bram18,
             estimated_mhz: limit.expect("a delay model").mhz,
             plan,
@@ -75,11 +75,6 @@ impl Measured {
     /// Routes the core with a private RAM for each array.
     pub fn bare_mhz(&self) -> f64 {
         let sources = private::sources(self.plan.system.kernels[0].cores()[0]);
-        averaged(private::TOP, &sources, self.placements).mhz
+        route_often(private::TOP, &sources, self.placements).mhz
     }
-}
-
-fn averaged(top: &str, sources: &[OutputFile], placements: u64) -> Routed {
-    let all: Vec<Routed> = (1..=placements).map(|seed| route(top, sources, seed)).collect();
-    Routed { mhz: all.iter().map(|routed| routed.mhz).sum::<f64>() / placements as f64, ..all[0] }
 }

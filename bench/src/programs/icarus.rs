@@ -37,7 +37,7 @@ pub fn run(
             Some(("panic", bits)) if !bits.contains('x') => {
                 let place = bits.chars().rev().position(|bit| bit == '1').ok_or(line)?;
                 return Ok(Outcome::Panic(
-                    kernel.panics()[place].split(':').nth(1).and_then(|line| line.parse().ok()),
+                    kernel.panics[place].split(':').nth(1).and_then(|line| line.parse().ok()),
                 ));
             }
             _ => return Err(line.into()),
@@ -75,7 +75,7 @@ fn settings(kernel: &CoreSpec, data: &Data) -> (String, String) {
             "wire [4:0] a{port}; wire e{port}; reg [15:0] q{port}; always @(posedge clk) if (e{port}) q{port} <= words[a{port}];\n"
         );
     }
-    match kernel.panics().len() {
+    match kernel.panics.len() {
         0 => models += "wire panics = 0;\n",
         count => {
             pins += &format!(", .{PANICS}(panics)");

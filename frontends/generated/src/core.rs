@@ -1,10 +1,11 @@
 //! From generated Verilog and its description to a `CoreSpec`.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
 use olympus_hls::spec::{self, Copies};
-use olympus_ir::system::CoreSpec;
+use olympus_ir::system::{CoreSpec, PANICS};
 use olympus_ir::{OutputFile, Source, Span};
 use olympus_netlist::Module;
 use olympus_schema::{BUILT_IN, Context, InputFile, KernelEntry};
@@ -17,14 +18,22 @@ pub struct GeneratedCore {
     pub entry: Value,
     /// Its own Verilog. The library's blocks that this names are added.
     pub files: Vec<OutputFile>,
+    /// As in `CoreSpec`.
+    pub panics: Vec<String>,
+    /// As in `Interface`.
+    pub known_trips: BTreeMap<String, u64>,
 }
 
 impl GeneratedCore {
+    pub fn new(entry: Value, files: Vec<OutputFile>) -> Self {
+        Self { entry, files, panics: Vec::new(), known_trips: BTreeMap::new() }
+    }
+
     /// The first of `modules` is the top. Panics if an instance does not fit its block.
     pub fn of(modules: &[Module], mut entry: Value) -> Self {
         olympus_ip_library::blocks_used_by(modules);
         entry["top"] = modules[0].name.as_str().into();
-        Self { entry, files: modules.iter().map(OutputFile::from).collect() }
+        Self::new(entry, modules.iter().map(OutputFile::from).collect())
     }
 
     /// Reads the core as `entry`, which is the parsed form of its own. Messages about it or its
@@ -39,7 +48,10 @@ impl GeneratedCore {
         let own = self.files.iter().map(|file| built_in(&entry.name.value, file.clone()));
         entry.supplied = with_blocks(own.collect());
         let mut kernel = spec::read(cx, entry, copies)?;
+        kernel.core.unused_outputs.retain(|pin| self.panics.is_empty() || pin.name != PANICS);
+        kernel.panics.clone_from(&self.panics);
         let interface = &mut kernel.interface;
+        interface.known_trips.clone_from(&self.known_trips);
         let spans = (interface.arrays.iter_mut().map(|array| &mut array.span))
             .chain(interface.streams.iter_mut().map(|stream| &mut stream.span))
             .chain(interface.scalars.iter_mut().map(|scalar| &mut scalar.span))

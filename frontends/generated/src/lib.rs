@@ -8,9 +8,9 @@ mod keys;
 
 use std::collections::BTreeMap;
 
-use olympus_ir::Diagnostic;
 use olympus_ir::board::Board;
 use olympus_ir::system::{Expected, Interface, Model, ModelInputs, System};
+use olympus_ir::{Diagnostic, OutputFile};
 use olympus_schema::{Context, InputFile, KernelEntry, Text};
 use serde_json::Value;
 
@@ -59,9 +59,15 @@ pub struct Generated {
     pub hardware: Hardware,
     /// Comes back to the interpreter as `Model::settings`.
     pub settings: BTreeMap<String, String>,
+    /// As in `Model`.
+    pub constants: Vec<OutputFile>,
 }
 
 impl Generated {
+    pub fn new(hardware: Hardware, settings: BTreeMap<String, String>) -> Self {
+        Self { hardware, settings, constants: Vec::new() }
+    }
+
     /// Gives the host's `array` the axes of its numbers, which the lanes of its words may cut across.
     pub fn set_shape(&mut self, array: &str, axes: &[usize]) {
         self.settings.insert(format!("{SHAPE_OF}{array}"), Value::from(axes).to_string());

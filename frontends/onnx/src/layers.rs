@@ -12,6 +12,8 @@ use crate::graph::{Kind, Window};
 #[derive(Clone, Debug, Default)]
 pub struct Network {
     pub layers: Vec<Layer>,
+    /// The host loads its numbers, so the hardware may depend on none of them.
+    pub is_loaded: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -85,7 +87,7 @@ pub struct Thresholds {
     pub is_falling: bool,
 }
 
-/// A sum of products and a bias, shifted right, and clamped to the layer's codes.
+/// A sum of products and a bias, shifted right, and clamped between zero and `ceiling`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Linear {
     pub lines: Classed<Line>,
@@ -93,6 +95,9 @@ pub struct Linear {
     /// If all bits that are shifted out are this one, the lowest that stays becomes it too. That
     /// rounds ties to even.
     pub tie: Option<bool>,
+    pub ceiling: u64,
+    /// Where the lines are loaded, the bits of a factor and of a sum.
+    pub loaded_bits: Option<[u32; 2]>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -108,6 +113,8 @@ pub struct Dot {
     pub groups: usize,
     /// By output channel, tap, and channel of the group.
     pub weights: Vec<i32>,
+    /// With the sign; or 1 if all are -1 or 1.
+    pub weight_bits: u32,
     /// It makes each sum a code.
     pub bias: Vec<i64>,
     pub pad: u64,
@@ -125,6 +132,10 @@ pub struct Classed<T> {
 
 pub fn bits_for(most: u64) -> u32 {
     most.max(1).ilog2() + 1
+}
+
+pub fn signed_bits(numbers: impl IntoIterator<Item = i128>) -> u32 {
+    numbers.into_iter().map(|it| 129 - (it ^ (it >> 127)).leading_zeros()).max().unwrap_or(1)
 }
 
 pub fn mask(bits: u32) -> u64 {

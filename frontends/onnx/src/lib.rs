@@ -6,6 +6,7 @@
 //! | `parse` | a `graph` of a few operations on real numbers, with its constants folded |
 //! | `quantise` | that graph with the quantisers that it lacked; `sim` interprets this one |
 //! | `lower` | `layers` that compute the same in integers |
+//! | `frame` | those layers with room for other models, if the host loads the weights |
 //! | `fold` | how much of each layer is done in a cycle, and the FIFOs between them |
 //! | `rtl` | the Verilog |
 //! | `folder` | the cheapest fold of each layer for a rate, from sketches of that Verilog |
@@ -14,6 +15,7 @@
 mod file;
 mod fold;
 mod folder;
+mod frame;
 mod graph;
 mod grid;
 mod kernel;
@@ -27,10 +29,19 @@ mod rtl;
 use olympus_generated::FrontEnd;
 
 pub use self::kernel::outline::{Outline, OutlinedPort, evaluate, outline};
+pub use self::kernel::weights::weights_of;
 
 pub const FRONT_END: FrontEnd = FrontEnd {
     key: "onnx",
-    takes: &["bits", "calibration", "input_type", "max_latency", "multipliers", "parameters"],
+    takes: &[
+        "bits",
+        "calibration",
+        "input_type",
+        "max_latency",
+        "multipliers",
+        "parameters",
+        "weights",
+    ],
     generate: kernel::generate,
     interpret: kernel::interpret,
 };

@@ -76,11 +76,11 @@ pub fn read(
         cx.refuse_ineffective("monitors", &cx.span(text), why, "remove it");
     }
     let (file, name) = (InputFile::named(cx, path)?, name?);
-    let Generated { hardware, settings } =
+    let Generated { hardware, settings, constants } =
         (front_end.generate)(cx, &Request { entry, path, file: &file, setting })?;
     alone?;
     let files = vec![OutputFile::new(spec::safe_name(&file), file.contents)];
-    let model = Arc::new(Model { key: front_end.key.into(), files, settings });
+    let model = Arc::new(Model { key: front_end.key.into(), files, settings, constants });
     let origin = cx.span(&entry.name);
     let finish = |interface: &mut Interface| {
         interface.model = Some(model.clone());

@@ -73,6 +73,11 @@ pub fn node(cx: &Context, entry: &KernelEntry, mut kernel: CoreSpec) -> Option<N
         // Its arrays are live all the time.
         kernel.compatibility = Default::default();
     }
+    if let Some(stream) = kernel.streams.iter().find(|own| own.role == Role::Const) {
+        let message = format!("`{}` cannot be in a pipeline", kernel.name);
+        let why = format!("`{}` comes once in each run, after a reset", stream.name);
+        return cx.fail(Diagnostic::error("wrong-role", message).at(&stream.span, why));
+    }
     kernel.in_graph = true;
     kernel.interface.protected.clear();
     kernel.interface.stateful |= operator.is_some()

@@ -35,8 +35,10 @@ macro_rules! with_planner_keys {
             #[serde(rename = "const", default, deserialize_with = "or_empty")]
             pub constants: Vec<Text>,
             pub multipliers: Option<Text>,
+            pub tile_bytes: Option<Text>,
             pub calibration: Option<Text>,
             pub bits: Option<Text>,
+            pub weights: Option<Text>,
             pub input_type: Option<Text>,
             pub max_latency: Option<Text>,
             /// The Verilog of a library kernel or a generated one, in place of `sources`.
@@ -131,8 +133,10 @@ impl KernelEntry {
             ("type", self.kind.as_ref()),
             ("const", self.constants.first()),
             ("multipliers", self.multipliers.as_ref()),
+            ("tile_bytes", self.tile_bytes.as_ref()),
             ("calibration", self.calibration.as_ref()),
             ("bits", self.bits.as_ref()),
+            ("weights", self.weights.as_ref()),
             ("input_type", self.input_type.as_ref()),
             ("max_latency", self.max_latency.as_ref()),
         ]

@@ -12,6 +12,7 @@ use crate::program::Role;
 use crate::syntax::Parsed;
 
 const MULTIPLIERS: Limit<u64> = Limit { key: "multipliers", range: 1..=4 * MOST_LANES };
+const TILE_BYTES: Limit<u64> = Limit { key: "tile_bytes", range: 1..=1 << 26 };
 /// Stands before the name of a size in a model's settings.
 const SIZE: &str = "size ";
 
@@ -20,6 +21,7 @@ pub struct Keys {
     pub format: Format,
     pub sizes: BTreeMap<String, u64>,
     pub multipliers: Option<u64>,
+    pub tile_bytes: Option<u64>,
 }
 
 impl Keys {
@@ -31,9 +33,14 @@ impl Keys {
             let limit = Limit { key: name.value.as_str(), range: 0..=*HEIGHT.range.end() };
             Some((name.value.clone(), cx.whole(value.as_ref().unwrap_or(name), &limit)?))
         }));
-        let multipliers = entry.multipliers.as_ref().map(|text| cx.whole(text, &MULTIPLIERS));
-        let multipliers = multipliers.map_or(Some(None), |count| count.map(Some))?;
-        Some(Self { format: format?, sizes: sizes?.into_iter().collect(), multipliers })
+        let [multipliers, tile_bytes] =
+            [(&entry.multipliers, MULTIPLIERS), (&entry.tile_bytes, TILE_BYTES)].map(
+                |(text, limit)| {
+                    text.as_ref().map_or(Some(None), |text| cx.whole(text, &limit).map(Some))
+                },
+            );
+        let (format, sizes) = (format?, sizes?.into_iter().collect());
+        Some(Self { format, sizes, multipliers: multipliers?, tile_bytes: tile_bytes? })
     }
 
     /// What the interpreter needs of them.
@@ -48,7 +55,12 @@ impl Keys {
             Some((key.strip_prefix(SIZE)?.to_owned(), value.parse().ok()?))
         };
         let format = Format::parse(settings.get("type").map_or("", String::as_str))?;
-        Ok(Self { format, sizes: settings.iter().filter_map(size).collect(), multipliers: None })
+        Ok(Self {
+            format,
+            sizes: settings.iter().filter_map(size).collect(),
+            multipliers: None,
+            tile_bytes: None,
+        })
     }
 }
 
@@ -85,8 +97,9 @@ pub fn apply(
     all(refusals.chain(constants)).map(drop)
 }
 
-pub fn check_designs(cx: &Context, entry: &KernelEntry, designs: &[Design]) -> Option<()> {
-    let Some(first) = designs.first() else {
+/// `smallest` is the first of the cores that were found.
+pub fn check_design(cx: &Context, entry: &KernelEntry, smallest: Option<&Design>) -> Option<()> {
+    let Some(first) = smallest else {
         return cx.fail(
             Diagnostic::error("too-large", "every core for this program has too many memories")
                 .at(&cx.span(&entry.name), "")

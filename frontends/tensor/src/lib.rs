@@ -14,6 +14,7 @@ mod reference;
 mod rtl;
 mod syntax;
 mod test_data;
+mod tiling;
 
 use olympus_generated::{FrontEnd, Generated, Hardware, Request};
 use olympus_ir::Diagnostic;
@@ -26,23 +27,27 @@ pub use self::reference::{other_formats, typical_bound};
 
 pub const FRONT_END: FrontEnd = FrontEnd {
     key: "tensor",
-    takes: &["type", "const", "multipliers", "parameters"],
+    takes: &["type", "const", "multipliers", "tile_bytes", "parameters"],
     generate,
     interpret: reference::interpret,
 };
 
-fn generate(cx: &Context, &Request { entry, file, .. }: &Request) -> Option<Generated> {
+fn generate(cx: &Context, request: &Request) -> Option<Generated> {
+    let &Request { entry, file, setting, .. } = request;
     let (keys, source) = (Keys::read(cx, entry)?, file.to_source());
     let mut parsed = cx.recover(syntax::parse(&source, &keys.sizes))?;
     keys::apply(cx, entry, &mut parsed)?;
     let program = cx.recover(optimise::simplify(parsed.program))?;
     cx.recover(check_numbers(&program, keys.format))?;
-    let designs = design::offers(&program, keys.format, keys.multipliers);
-    keys::check_designs(cx, entry, &designs)?;
     let ranges = test_data::ranges(&program, keys.format);
+    if let Some(room) = tiling::room(&program, &keys, setting) {
+        return tiling::generate(cx, request, (&program, &ranges), &keys, room);
+    }
+    let designs = design::offers(&program, keys.format, keys.multipliers);
+    keys::check_design(cx, entry, designs.first())?;
     let origin = file.name();
     let cores = designs.iter().map(|design| rtl::core(design, &entry.name.value, &origin, &ranges));
-    Some(Generated { hardware: Hardware::Cores(cores.collect()), settings: keys.settings() })
+    Some(Generated::new(Hardware::Cores(cores.collect()), keys.settings()))
 }
 
 fn check_numbers(program: &Program, format: Format) -> Result<(), Diagnostic> {

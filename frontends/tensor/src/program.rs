@@ -128,6 +128,13 @@ impl Program {
         (0..self.steps.len()).filter(move |&step| self.steps[step].target.array == array)
     }
 
+    /// The user's arrays, and the temporaries that are left.
+    pub fn live_arrays(&self) -> impl Iterator<Item = usize> {
+        (0..self.arrays.len()).filter(|&array| {
+            self.arrays[array].role != Role::Temporary || self.writers(array).next().is_some()
+        })
+    }
+
     pub fn role(&self, access: &Access) -> Role {
         self.arrays[access.array].role
     }

@@ -67,9 +67,9 @@ pub fn interpret(
         });
         outputs.into_iter().for_each(|(name, elements)| results[place(name)].extend(elements));
     }
-    let expected = buffers.iter().zip(results).map(|(buffer, elements)| {
+    let expected = results.into_iter().map(|elements| {
         let (values, bounds) = elements.iter().map(|own| (own.value, own.bound)).unzip();
-        if buffer.role.is_stored() { Expected::Near { values, bounds } } else { Expected::Nothing }
+        if elements.is_empty() { Expected::Nothing } else { Expected::Near { values, bounds } }
     });
     Ok(expected.collect())
 }

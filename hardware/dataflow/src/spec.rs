@@ -70,12 +70,12 @@ pub fn operator(stage: &Stage, name: &str, top: &str, span: &Span) -> Operator {
     };
     let sequential = Sequential {
         stage: serde_json::to_string(stage).expect("plain data"),
-        panics: stage.panics.iter().map(describe).collect(),
         steps: Cycles(u64::from(schedule.last) + 2),
     };
     let interface = Interface { stateful, ..interface(stage, name, span, has_blanks) };
     let kernel = CoreSpec {
         sequential: Some(Arc::new(sequential)),
+        panics: stage.panics.iter().map(describe).collect(),
         in_graph: true,
         ..CoreSpec::new(interface, core)
     };

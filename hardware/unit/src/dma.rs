@@ -172,7 +172,9 @@ impl<'a> Chooser<'a> {
             // No file tells how often a cache misses, and each miss is a whole line.
             let is_cached =
                 self.buffers.iter().any(|own| own.is_direct && own.host.role == Role::Const);
-            let least = if is_cached { widest_row.max(widest_port(memory)) } else { widest_row };
+            // The latency of a generated core counts on the widest port.
+            let is_widest = is_cached || !self.work.kernel.known_trips.is_empty();
+            let least = if is_widest { widest_row.max(widest_port(memory)) } else { widest_row };
             for &data_bits in memory.port_bits.iter().filter(|&&bits| bits >= least) {
                 let master = self.master(memory, data_bits);
                 // Two narrow masters cost more than one twice as wide.
@@ -296,7 +298,7 @@ impl<'a> Chooser<'a> {
                 let in_flight = Words((trip / speed.cycles_per_beat(master).max(1.0)) as u32)
                     + master.burst_beats;
                 // It seldom reads its outputs, and then no more than a burst at a time.
-                wanted = if buffer.host.role.is_loaded() {
+                wanted = if buffer.host.role.is_loaded() || buffer.trips > 1 {
                     wanted.max(in_flight)
                 } else {
                     master.burst_beats

@@ -66,6 +66,8 @@ pub struct Flow {
     pub holder: Holder,
     /// Its jobs are as long as a register says.
     pub has_length: bool,
+    /// How often it passes in one job. The reads of a direct output count as its own.
+    pub times: u64,
 }
 
 impl Flow {
@@ -111,6 +113,11 @@ pub fn flows(kernel: &Interface) -> Vec<Flow> {
             protection,
             holder,
             has_length,
+            times: match (motion, buffer.role) {
+                (Motion::Fetch, Role::Inout) => kernel.trips(&buffer) - 1,
+                (Motion::Fetch, _) | (Motion::Put, Role::Out) => kernel.trips(&buffer),
+                _ => 1,
+            },
         };
         flows.extend(motions.iter().map(flow));
     }
@@ -176,9 +183,13 @@ impl Mover<'_> {
         Cycles(self.rows()) * u64::from(self.pieces()) * u64::from(!self.flow.motion.is_direct())
     }
 
+    pub fn moved_bytes(&self) -> Bytes {
+        self.transfer.job_bytes * self.flow.times
+    }
+
     /// Bus words for one job, on average.
     pub fn beats(&self) -> f64 {
-        self.transfer.job_bytes.real() / self.master.data_bytes().real()
+        self.moved_bytes().real() / self.master.data_bytes().real()
     }
 
     pub fn has_block_fifo(&self) -> bool {

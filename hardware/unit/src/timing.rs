@@ -201,7 +201,7 @@ impl Stages {
             channel_pace: channel_pace.max(cipher_pace(&each_job, speed)),
             latency: direct_call(call, channel_pace, &direct, speed),
             free_running: work.runs_freely,
-            bytes_per_job: each_job.iter().map(|mover| mover.transfer.job_bytes).sum(),
+            bytes_per_job: each_job.iter().map(Mover::moved_bytes).sum(),
         }
     }
 

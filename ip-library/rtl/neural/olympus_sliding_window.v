@@ -30,8 +30,7 @@ module olympus_sliding_window #(
   parameter TAPS_Y     = 1,
   parameter TAPS_X     = 1,
   parameter DEPTH      = 32,
-  parameter BLOCK      = 0,         // 1 for block RAM, 0 for LUTs
-  parameter [WIDTH-1:0] PADDING = 0
+  parameter BLOCK      = 0          // 1 for block RAM, 0 for LUTs
 ) (
   input  wire                           clk,
   input  wire                           rst,
@@ -39,6 +38,9 @@ module olympus_sliding_window #(
   input  wire                           in_valid,
   output wire                           in_ready,
   input  wire               [WIDTH-1:0] in_data,
+
+  // What lies outside the image
+  input  wire               [WIDTH-1:0] padding,
 
   input  wire                           go,
   output wire                           out_valid,
@@ -212,7 +214,7 @@ module olympus_sliding_window #(
         tap_x_q        <= x;
         is_padding_q   <= PADS_Y && tap_y_q >= ROWS[Y_BITS-1:0]
           || PADS_X && tap_x_q >= COLUMNS[X_BITS-1:0];
-        out_q          <= is_padding ? PADDING : word;
+        out_q          <= is_padding ? padding : word;
       end
 
       if (BLOCK != 0) begin : g_block_ram

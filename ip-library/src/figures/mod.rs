@@ -16,5 +16,6 @@ pub mod overlap;
 pub mod pipeline;
 pub mod shell;
 pub mod stream;
+pub mod tile;
 pub mod unit;
 pub mod vault;

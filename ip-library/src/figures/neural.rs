@@ -27,7 +27,7 @@ pub mod rom {
     /// A block RAM is taken where it saves this many LUTs.
     const LUTS_OF_A_BLOCK: u64 = 120;
 
-    fn blocks(width: u32, depth: u64) -> u64 {
+    pub(super) fn blocks(width: u32, depth: u64) -> u64 {
         let shapes = [36, 18, 9, 4, 2, 1].into_iter().zip(0..);
         let blocks = shapes
             .map(|(bits, step)| u64::from(width.div_ceil(bits)) * depth.div_ceil(512 << step));
@@ -110,6 +110,41 @@ pub mod sliding_window {
         let counters: Resources = loops.iter().map(|&count| row_counter::cost(count)).sum();
         let control = Resources::logic(30 + 4 * address, 30 + 4 * address + u64::from(width));
         (ram + padding + Resources::logic(2, 0)) * taps + counters + control + padding * 6
+    }
+}
+
+pub mod loaded_table {
+    use super::*;
+
+    pub const WORD_BITS: u32 = 32;
+
+    pub fn is_block(width: u32, depth: u64) -> bool {
+        depth > 64 && u64::from(width.min(WORD_BITS)) * depth > 2048
+    }
+
+    pub fn latency(width: u32, depth: u64) -> u32 {
+        u32::from(depth > 1) + u32::from(is_block(width, depth))
+    }
+
+    pub fn cost(width: u32, depth: u64) -> Resources {
+        let column = |low: u32| {
+            let bits = (width - low).min(WORD_BITS);
+            // Eight LUTs hold 32 words of 14 bits, or 64 words of 7.
+            let (bram18, lut) = match depth {
+                _ if is_block(width, depth) => (rom::blocks(bits, depth), 0),
+                1 => (0, 0),
+                2..=32 => (0, 8 * u64::from(bits.div_ceil(14))),
+                _ => {
+                    let choice = u64::from(bits)
+                        * (depth - 1).div_ceil(64).div_ceil(3)
+                        * u64::from(depth > 64);
+                    (0, 8 * u64::from(bits.div_ceil(7)) * depth.div_ceil(64) + choice)
+                }
+            };
+            Resources { bram18, lut: lut + 1, ff: u64::from(bits) + 1, ..Resources::default() }
+        };
+        let counting = row_counter::cost(depth) * u64::from(depth > 1) + Resources::logic(2, 1);
+        (0..width).step_by(WORD_BITS as usize).map(column).sum::<Resources>() + counting
     }
 }
 

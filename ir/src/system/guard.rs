@@ -141,7 +141,7 @@ impl CoreSpec {
         let fed = self.streams.iter().filter(|own| own.role == Role::In && self.overlap.is_some());
         let of_overlap = (late.map(|array| guard(&array.name, Breach::AfterReady)))
             .chain(fed.map(|stream| guard(&stream.name, Breach::Unread)));
-        let of_program = self.panics().iter().map(|panic| guard(panic, Breach::Panic));
+        let of_program = self.panics.iter().map(|panic| guard(panic, Breach::Panic));
         let of_ports = of_arrays.chain(of_streams).chain(of_buses).chain(of_direct);
         of_ports.chain(of_overlap).chain(of_program).collect()
     }

@@ -84,6 +84,9 @@ pub struct Interface {
     /// It was written as a function of whole streams, so a file holds all of one and no batches.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_program: bool,
+    /// How often each direct array of a generated core crosses the bus in a job.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub known_trips: BTreeMap<String, u64>,
     /// What it was generated from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub model: Option<Arc<Model>>,
@@ -105,6 +108,7 @@ impl Interface {
             stateful: false,
             overlap: None,
             batch_steps: None,
+            known_trips: BTreeMap::new(),
             protected: BTreeMap::new(),
             pins: PlannerPins::default(),
             assumed: BTreeMap::new(),
@@ -132,7 +136,9 @@ impl Interface {
     /// How often `buffer` crosses the bus for each job. A direct table is taken to be read once.
     pub fn trips(&self, buffer: &HostBuffer) -> u64 {
         let is_each_job = buffer.repeat() == Repeat::EachJob || self.is_direct(&buffer.name);
-        u64::from(is_each_job && buffer.role.is_loaded()) + u64::from(buffer.role.is_stored())
+        let usual =
+            u64::from(is_each_job && buffer.role.is_loaded()) + u64::from(buffer.role.is_stored());
+        self.known_trips.get(&buffer.name).map_or(usual, |&known| known.max(usual))
     }
 
     /// The range of test data for the array or stream `name`.

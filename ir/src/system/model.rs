@@ -14,11 +14,19 @@ pub struct Model {
     pub files: Vec<OutputFile>,
     /// The front end's own, such as the values of sizes.
     pub settings: BTreeMap<String, String>,
+    /// The bytes of each constant that only the front end can make, under its buffer's name. The
+    /// interpreter speaks of no others.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub constants: Vec<OutputFile>,
 }
 
 impl Model {
     /// Among the `settings` if the front end vouches that no job depends on an earlier one.
     pub const STATELESS: &str = "stateless";
+
+    pub fn constant(&self, buffer: &str) -> Option<&[u8]> {
+        self.constants.iter().find(|own| own.path == buffer).map(|own| &own.contents[..])
+    }
 
     pub fn is_stateless(&self) -> bool {
         self.settings.contains_key(Self::STATELESS)

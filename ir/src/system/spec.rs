@@ -9,7 +9,7 @@ use super::{Core, Interface, Protection};
 use crate::Cycles;
 use crate::memory::CompatibilityGraph;
 
-/// The output of a sequential core that has a bit for each of its panics.
+/// The output of a generated core that has a bit for each of its panics.
 pub const PANICS: &str = "panics";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -31,6 +31,9 @@ pub struct CoreSpec {
     pub design: Option<CoreDesign>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sequential: Option<Arc<Sequential>>,
+    /// What each bit of [`PANICS`] means, as in "divided by zero at mean.rs:7:9".
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub panics: Vec<String>,
     /// Other cores for the same kernel, which the planner may take in its place.
     #[serde(skip)]
     pub alternatives: Vec<CoreSpec>,
@@ -50,8 +53,6 @@ pub struct CoreDesign {
 pub struct Sequential {
     /// What it computes, as `olympus-dataflow` saves it.
     pub stage: String,
-    /// What each bit of [`PANICS`] means, as in "divided by zero at mean.rs:7:9".
-    pub panics: Vec<String>,
     /// From an element to its results.
     pub steps: Cycles,
 }
@@ -69,12 +70,9 @@ impl CoreSpec {
             in_graph: false,
             design: None,
             sequential: None,
+            panics: Vec::new(),
             alternatives: Vec::new(),
         }
-    }
-
-    pub fn panics(&self) -> &[String] {
-        self.sequential.as_ref().map_or(&[], |own| &own.panics)
     }
 
     /// The places of the arrays that have sharing monitors.

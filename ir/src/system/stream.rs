@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 pub struct Stream {
     pub name: String,
     pub span: Span,
-    /// `In` or `Out`; or `Const` for a constant of a pipeline's member.
+    /// `In` or `Out`; or `Const` for one that is fed once in each run.
     pub role: Role,
     /// Elements in one job; the most, if it is `counted`.
     pub height: u64,

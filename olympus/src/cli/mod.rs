@@ -12,7 +12,7 @@ use std::process::ExitCode;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use olympus::tools::{
     BoardsArgs, DiffArgs, ExploreArgs, HqArgs, ImportArgs, IpArgs, MemArgs, ProfileArgs, ScanArgs,
-    SkeletonArgs, Tool, VivadoArgs,
+    SkeletonArgs, Tool, VivadoArgs, WeightsArgs,
 };
 use olympus::{Diagnostic, Diagnostics, Listener, Report};
 
@@ -41,6 +41,8 @@ enum Command {
     Mem(Box<Json<MemArgs>>),
     /// Print a system file for the output of an HLS tool, or for an ONNX model
     Import(ImportArgs),
+    /// Write the weights of further ONNX models, for a kernel whose weights the host loads
+    Weights(Json<WeightsArgs>),
     /// Run the bare cores, and print the roles, heights and compatibility graph that are seen
     Profile(Json<ProfileArgs>),
     /// List the smallest system for each rate, from one core up to the full board
@@ -94,6 +96,7 @@ fn execute(command: &Command, console: &Console) -> Result<Report, Diagnostics> 
         Command::Sim(sim) => sim.options.run(sim.json, console),
         Command::Import(import) => import.run(console),
         Command::Build(build) => build.options.run(console),
+        Command::Weights(weights) => weights.options.run(console),
         Command::Mem(mem) => mem.options.run(console),
         Command::Profile(profile) => profile.options.run(console),
         Command::Explore(explore) => explore.options.run(console),

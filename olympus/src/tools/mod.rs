@@ -21,6 +21,7 @@ mod profile;
 mod scan;
 mod skeleton;
 mod vivado;
+mod weights;
 
 use std::ffi::OsString;
 
@@ -38,6 +39,7 @@ pub use self::profile::ProfileArgs;
 pub use self::scan::ScanArgs;
 pub use self::skeleton::SkeletonArgs;
 pub use self::vivado::VivadoArgs;
+pub use self::weights::WeightsArgs;
 use crate::report::{Listener, Report};
 
 /// A subcommand with its options.

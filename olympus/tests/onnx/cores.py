@@ -24,7 +24,8 @@ module bench;
   wire takes, gives;
   integer cycle = 0, sent = 0, received = 0, idle = 0, seed = 1;
   wire pauses = received >= 2 * {out_words};
-  {top} core (.ap_clk(clk), .ap_rst(rst), .x_TDATA(words[sent % {in_words}]), .x_TVALID(valid),
+  {loader}
+  {top} core (.ap_clk(clk), .ap_rst(rst), {pins}.x_TDATA(words[sent % {in_words}]), .x_TVALID(valid),
     .x_TREADY(takes), .y_TDATA(result), .y_TVALID(gives), .y_TREADY(ready));
   initial $readmemh("x.hex", words);
   always #1 clk = !clk;
@@ -47,6 +48,14 @@ module bench;
 endmodule
 """
 
+LOADER = """
+  reg [31:0] weights [0:{count}-1];
+  integer loaded = 0;
+  wire loads = !rst && loaded < {count} && cycle % 7 != 0;
+  initial $readmemh("weights.hex", weights);
+  always @(posedge clk) loaded <= loaded + loads;
+"""
+
 
 def build(olympus, folder, model, **keys):
     """Returns the folder of the core, and its planned interval."""
@@ -60,14 +69,17 @@ def sources(cores):
     return [*cores.glob("*.v"), "-y", cores.parent / "lib"]
 
 
-def simulate(cores, interval, samples, like):
+def simulate(cores, interval, samples, like, weights=()):
     """Returns the results of the three rounds, and the cycles from the first to the second."""
     text = (cores / f"{TOP}.v").read_text()
     in_bits, out_bits = (int(re.search(rf"\[(\d+):0\] +{it}_TDATA", text)[1]) + 1 for it in "xy")
     words = np.frombuffer(samples.tobytes(), np.uint8).reshape(-1, in_bits // 8)
     (cores / "x.hex").write_text("".join(word[::-1].tobytes().hex() + "\n" for word in words))
     sizes = {"in_bits": in_bits, "out_bits": out_bits, "in_words": len(words)}
-    out_words, patience = like.nbytes * 8 // out_bits, 2000 + 20 * interval
+    out_words, patience = like.nbytes * 8 // out_bits, 2000 + 20 * interval + 2 * len(weights)
+    (cores / "weights.hex").write_text("".join(f"{word:x}\n" for word in weights))
+    sizes["loader"] = LOADER.format(count=len(weights)) if len(weights) else ""
+    sizes["pins"] = ".weights_TDATA(weights[loaded]), .weights_TVALID(loads), " * bool(len(weights))
     bench = BENCH.format(top=TOP, out_words=out_words, patience=patience, **sizes)
     (cores.parent / "bench.v").write_text("`timescale 1ns / 1ps" + bench)
     command(
@@ -80,8 +92,8 @@ def simulate(cores, interval, samples, like):
     return np.frombuffer(results, like.dtype).reshape(3, *like.shape), cycles
 
 
-def compare(cores, interval, samples, expected, tolerance, name):
-    results, taken = simulate(cores, interval, samples, expected)
+def compare(cores, interval, samples, expected, tolerance, name, weights=()):
+    results, taken = simulate(cores, interval, samples, expected, weights)
     wrong = np.abs(results.astype(float) - expected) > tolerance
     assert np.isfinite(results).all(), name
     assert not wrong.any(), f"{name}: {wrong.sum()} of {wrong.size} differ: {results[wrong][:4]}"

@@ -95,8 +95,11 @@ class Graph:
 
 
 class Random(Graph):
-    def __init__(self, seed, count):
-        self.random, self.style = np.random.default_rng(seed), STYLES[seed % len(STYLES)]
+    """Each `sibling` of a seed has the same graph, and other numbers."""
+
+    def __init__(self, seed, count, sibling=None):
+        self.choices, self.style = np.random.default_rng(seed), STYLES[seed % len(STYLES)]
+        self.random = self.choices if sibling is None else np.random.default_rng([seed, sibling])
         self.is_qonnx = self.style in ("qonnx", "powers")
         channels = self.pick(1, 2, 3, 4)
         shape = self.pick(
@@ -108,7 +111,7 @@ class Random(Graph):
         super().__init__(self.random.normal(0.2, 1, [count, *shape]).astype(np.float32))
 
     def pick(self, *choices):
-        return choices[self.random.integers(len(choices))]
+        return choices[self.choices.integers(len(choices))]
 
     def scale(self, size):
         size = np.maximum(size, 1e-3) * self.random.uniform(0.6, 1.1, np.shape(size))
@@ -233,9 +236,9 @@ class Random(Graph):
         return tensor, ending
 
 
-def case(seed, count):
+def case(seed, count, sibling=None):
     """A model, `count` samples, their results, and how far each may be off."""
-    graph = Random(seed, count)
+    graph = Random(seed, count, sibling)
     output, ending = graph.network()
     model = graph.model(output)
     if graph.is_qonnx:

@@ -4,6 +4,7 @@ mod clusters;
 mod files;
 mod goals;
 mod nodes;
+mod weights;
 
 use olympus_testkit::{Outcome, Scratch, olympus, repository, run, tool};
 

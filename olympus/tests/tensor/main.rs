@@ -4,6 +4,7 @@ mod arithmetic;
 mod cores;
 mod refusals;
 mod systems;
+mod tiles;
 
 use std::path::PathBuf;
 

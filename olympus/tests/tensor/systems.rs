@@ -24,13 +24,6 @@ fn a_low_target_gets_a_smaller_core_than_the_highest_rate_does() {
 }
 
 #[test]
-fn arrays_that_no_chip_holds_are_refused() {
-    let scratch = Scratch::new();
-    system(&scratch, &example("helmholtz.cfd"), "parameters: {P: 100}");
-    scratch.olympus(&["build", "system.yaml", "--board=u50"]).exits(2).says("at least 24,");
-}
-
-#[test]
 fn helmholtz_keeps_its_multipliers_busy() {
     let core = core(&example("helmholtz.cfd"), "const: [S], parameters: {P: 11}, multipliers: 67");
     let (design, interval) = (core.design.as_ref().unwrap(), core.overlap.unwrap().get());

@@ -84,13 +84,8 @@ impl<'a> Flow<'a> {
                 let job = queue.jobs_moved().min(count - 1);
                 return Err(stream_faults::too_long(queue.stream, self.jobs.start + job));
             }
-            if quiet > patience
-                && kernel.is_flushed()
-                && queues
-                    .iter()
-                    .any(|queue| queue.is_input() && queue.unread() == 0 && queue.filler.is_none())
-            {
-                queues.iter_mut().for_each(|queue| queue.filler = Some(filler));
+            if quiet > patience && kernel.is_flushed() && queues.iter().any(Queue::can_be_flushed) {
+                queues.iter_mut().for_each(|queue| queue.flush_with(filler));
                 (in_job, filling) = (in_job - quiet.min(in_job), true);
             }
             let moved = queues.iter().map(Queue::jobs_moved).min().unwrap_or(count);

@@ -190,6 +190,9 @@ impl<'a> Given<'a> {
         if let Some(value) = self.scalars.get(buffer.name.as_str()) {
             return value.repeat(self.jobs as usize);
         }
+        if let Some(own) = self.kernel.model.as_ref().and_then(|own| own.constant(&buffer.name)) {
+            return own.to_vec();
+        }
         let mut generator =
             random::generator(seed, &format!("{}.{}", self.kernel.name, buffer.name));
         let count = buffer.run_bytes(self.jobs) / u64::from(buffer.element.bytes());

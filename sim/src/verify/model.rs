@@ -33,6 +33,12 @@ impl KernelVerdict {
         interpret: impl Fn(&Model, &Interface, ModelInputs) -> Result<Vec<Expected>, Diagnostic>,
     ) {
         let (Some(model), Some(result)) = (&kernel.model, &self.result) else { return };
+        let is_another_models = |(buffer, given): (&HostBuffer, &Vec<u8>)| {
+            model.constant(&buffer.name).is_some_and(|own| own != given)
+        };
+        if kernel.host_buffers().iter().zip(&batch.inputs).any(is_another_models) {
+            return;
+        }
         let inputs =
             ModelInputs { jobs: batch.jobs, buffers: &batch.inputs, scalars: &batch.scalars };
         let Some(expected) = self.diagnostics.recover(interpret(model, kernel, inputs)) else {

@@ -3,6 +3,7 @@
 pub mod programs;
 pub mod size;
 pub mod speed;
+pub mod tiles;
 
 use std::path::PathBuf;
 

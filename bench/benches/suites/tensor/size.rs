@@ -1,5 +1,6 @@
 //! What the plan says of generated cores and their units, against Yosys.
 
+use olympus_bench::tensor::offered;
 use olympus_bench::{Measurement, Synthesis, Table};
 use olympus_testkit::Scratch;
 
@@ -9,11 +10,12 @@ use crate::area::{plan, synthesise};
 
 const MOST_ERROR: f64 = 0.15;
 const MOST_LUT_LEVELS: u32 = 7;
-const CORES: [(&str, &str); 4] = [
+const CORES: [(&str, &str); 5] = [
     ("helmholtz.cfd", "type: float64, const: [S], parameters: {P: 5}, multipliers: 6"),
     ("interpolation.tensor", "type: float32, const: [J], multipliers: 13"),
     ("gradient.tensor", "type: 'ap_fixed<32,8>', const: [D], multipliers: 6"),
     ("heat.tensor", "type: float32, const: [rate]"),
+    ("polybench/gemm.tensor", "type: float32, tile_bytes: 60000, multipliers: 6"),
 ];
 
 pub fn run() -> Report {
@@ -45,4 +47,12 @@ pub fn run() -> Report {
         }
     }
     report
+}
+
+pub fn clock() -> Report {
+    let cores = [CORES[2], CORES[3], ("heat.tensor", "type: 'ap_fixed<16,4>', tile_bytes: 2000")];
+    crate::generated_clock::report(cores.map(|(program, keys)| {
+        let core = offered(&system(&Scratch::new(), program, keys)).remove(0).core;
+        (format!("{program}, {keys}"), core)
+    }))
 }

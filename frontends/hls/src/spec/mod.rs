@@ -136,6 +136,7 @@ pub fn read(cx: &Context, entry: &KernelEntry, copies: &mut Copies) -> Option<Co
         in_graph: false,
         design: None,
         sequential: None,
+        panics: Vec::new(),
         alternatives: Vec::new(),
     };
     lengths::apply(cx, entry, &mut kernel)?;

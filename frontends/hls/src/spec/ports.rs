@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use olympus_ir::Span;
-use olympus_ir::system::Pin;
+use olympus_ir::system::{PANICS, Pin};
 use olympus_schema::{Context, KernelEntry, all, unsupported};
 use olympus_verilog::{Direction, Port};
 
@@ -49,6 +49,10 @@ pub fn sort<'p>(
         match interface.protocol {
             _ if is_for_debugging(&interface, slaves > 0) && !listed.contains(interface.name) => {
                 open.extend(interface.signals.iter().map(|&(_, port)| port));
+            }
+            // The unit itself hears this output of a generated core.
+            Protocol::ScalarOutput if interface.name == PANICS && !kernel.supplied.is_empty() => {
+                open.push(interface.first());
             }
             Protocol::Control | Protocol::BambuControl => {
                 control.extend(interface.signals.iter().map(|&(_, port)| port));

@@ -101,7 +101,8 @@ fn stream<'p>(
     let Declared { entry, role, full, height, .. } = *declared;
     let (name, span) = (entry.name.value.clone(), cx.span(&entry.name));
     let (needed, word) = if ports.is_input() { (Role::In, "in") } else { (Role::Out, "out") };
-    if role != needed {
+    let is_constant = role == Role::Const && ports.is_input() && matches!(ending, Ending::Last);
+    if role != needed && !is_constant {
         let error =
             Diagnostic::error("wrong-role", format!("`{name}` is a stream that goes {word}"))
                 .at(&cx.span(&entry.role), "")
@@ -269,6 +270,14 @@ pub fn check_kernel(cx: &Context, kernel: &CoreSpec, is_operator: bool) {
         }
     }
     if kernel.core.runs_freely() {
+        for stream in kernel.streams.iter().filter(|own| own.role == Role::Const) {
+            if kernel.stateful || kernel.core.reset.is_none() || stream.length.is_some() {
+                let message = format!("the stream `{}` cannot be `const`", stream.name);
+                let help =
+                    "that needs a `height`, and a core that has a reset and is not `stateful`";
+                cx.report(Diagnostic::error("wrong-role", message).at(&stream.span, "").help(help));
+            }
+        }
         let of_job = kernel.scalars_per(ScalarScope::Job).map(|scalar| &scalar.span);
 
         let acknowledged = kernel

@@ -2,6 +2,7 @@
 
 use olympus_ip_library::figures::neural::sliding_window;
 use olympus_ir::Resources;
+use serde::{Deserialize, Serialize};
 
 use crate::graph::{Slide, Window};
 use crate::layers::{Function, Network, Port};
@@ -17,7 +18,7 @@ const WIDEST_WORD: usize = 60_000;
 const MOST_UNROLLED: usize = 30_000;
 
 /// How much of a layer is done in one cycle.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Fold {
     /// The codes in a word that it takes.
     pub lanes: usize,
@@ -104,17 +105,12 @@ impl Fold {
                     .skip(1)
                     .map(|groups| [groups * channels, outputs]);
                 let mut folds = windowed(dot.window, within.chain(across).collect());
-                let weight_bits = dot
-                    .weights
-                    .iter()
-                    .map(|it| it.unsigned_abs())
-                    .max()
-                    .unwrap_or(0)
-                    .max(1)
-                    .ilog2() as usize
-                    + 2;
-                let is_unrolled =
-                    |fold: &Self| fold.size() == dot.weights.len() && fold.size() <= MOST_UNROLLED;
+                let weight_bits = dot.weight_bits.max(2) as usize;
+                let is_unrolled = |fold: &Self| {
+                    fold.size() == dot.weights.len()
+                        && fold.size() <= MOST_UNROLLED
+                        && !network.is_loaded
+                };
                 folds.retain(|fold| fold.size() * weight_bits <= WIDEST_WORD || is_unrolled(fold));
                 folds
             }

@@ -1,17 +1,19 @@
 //! A folded network as cores, described in the words of the system file.
 
 use olympus_generated::{GeneratedCore, Hardware, Request, top_name};
-use olympus_ir::{Diagnostic, Resource, Resources};
+use olympus_ir::{Diagnostic, OutputFile, Resource, Resources};
 use olympus_schema::Context;
 use serde_json::{Value, json};
 
 use super::cut::{self, LINK_PORTS};
 use super::goal::Goal;
+use super::weights::Mould;
 use crate::fold::{Design, Stage};
 use crate::folder::Folder;
+use crate::frame::Frame;
 use crate::graph::Kind;
 use crate::layers::{Function, Layer, Network};
-use crate::rtl;
+use crate::rtl::{self, Host, Written};
 
 pub fn hardware(
     cx: &Context,
@@ -36,7 +38,7 @@ pub fn hardware(
                     .help("ask for a lower rate, or add `cluster: {nodes: auto}`"),
             );
         }
-        _ => return Some(Hardware::Cores(vec![core(name, design)])),
+        _ => return Some(Hardware::Cores(vec![core(name, design, None)])),
     };
     let wanted = if cluster.may_shrink { 1 } else { cluster.nodes };
     let parts = cx.recover(cut::parts(&design, room, wanted, cluster.nodes).map_err(here))?;
@@ -44,7 +46,8 @@ pub fn hardware(
     for (number, part) in parts.iter().enumerate() {
         let own = format!("{name}_part{number}");
         let mut folder = Folder::new(part, room);
-        let mut core = core(&own, folder.design(design.interval().max(folder.intervals(true)[0])));
+        let mut core =
+            core(&own, folder.design(design.interval().max(folder.intervals(true)[0])), None);
         (core.entry["name"], core.entry["replicas"]) = (own.as_str().into(), 1.into());
         cores.push(core);
         connections.extend(part.layers.iter().filter_map(|layer| match &layer.function {
@@ -66,33 +69,55 @@ pub fn hardware(
     Some(Hardware::Graph { cores, pipeline: json!({"connections": connections}) })
 }
 
-/// Writes the layers of `sketch`, whose figures then replace its estimates.
-fn core(name: &str, sketch: Design) -> GeneratedCore {
-    let (top, network) = (top_name(name), sketch.network);
-    let (mut modules, mut names, mut files, mut stages) =
-        (Vec::new(), Vec::new(), Vec::new(), sketch.stages);
-    for (place, stage) in stages.iter_mut().enumerate() {
-        let datapath = rtl::datapath(network, place, stage.fold, Some(&top));
-        names.push(datapath.as_ref().map(|own| own.module.name.clone()));
-        if let Some(own) = datapath {
-            stage.figures = own.figures;
-            modules.push(own.module);
-            files.extend(own.files);
-        }
+/// The one core for a `network` whose numbers the host loads, with its mould and those numbers.
+/// `ports` are the names that their buffer cannot have.
+pub fn loaded(
+    cx: &Context,
+    request: &Request,
+    network: &Network,
+    goal: &Goal,
+    ports: &[String],
+) -> Option<(GeneratedCore, Mould, OutputFile)> {
+    let here = |error: Diagnostic| error.at(&cx.span(request.path), "");
+    let frame = Frame::around(network);
+    let network = cx.recover(frame.fill(network).map_err(here))?;
+    let design = goal.design(&network, &mut Folder::new(&network, goal.room));
+    let design = cx.recover(design.map_err(here))?;
+    let (mould, bytes) =
+        Mould::new(frame, design.stages.iter().map(|stage| stage.fold).collect(), &network);
+    let mut stream = String::from("weights");
+    while ports.contains(&stream) {
+        stream.insert_str(0, "all_");
     }
-    let design = Design::new(network, stages);
-    modules.insert(0, rtl::top(&design, &top, header(name, &design), &names));
-    let (cost, interval) = (design.cost(), design.interval() as u64);
+    let host = Host { stream: &stream, seal: mould.seal };
+    Some((
+        core(&request.entry.name.value, design, Some(host)),
+        mould,
+        OutputFile::new(&stream, bytes),
+    ))
+}
+
+/// Writes the layers of `sketch`, whose figures then replace its estimates.
+fn core(name: &str, Design { network, stages, .. }: Design, host: Option<Host>) -> GeneratedCore {
+    let Written { design, cost, modules, files, loaded } =
+        rtl::written(network, stages, &top_name(name), host, |design| header(name, design));
+    let interval = design.interval() as u64;
     let arrays =
         network.layers.iter().zip(&design.stages).filter_map(|(layer, stage)| array(layer, stage));
+    let weights = host.map(|Host { stream, .. }| {
+        json!({"name": stream, "role": "const", "height": loaded.len() + 1, "type": "uint"})
+    });
     let entry = json!({
         "latency": design.latency().max(interval),
         "interval": interval,
         "resources": {"lut": cost.lut, "ff": cost.ff, "dsp": cost.dsp, "bram18": cost.bram18},
-        "arrays": arrays.collect::<Vec<_>>(),
+        "arrays": arrays.chain(weights).collect::<Vec<_>>(),
     });
     let mut core = GeneratedCore::of(&modules, entry);
     core.files.extend(files);
+    let foreign =
+        |Host { stream, .. }| format!("was given `{stream}` that were made for other hardware");
+    core.panics.extend(host.map(foreign));
     core
 }
 

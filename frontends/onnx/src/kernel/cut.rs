@@ -105,5 +105,5 @@ fn part(network: &Network, from: usize, to: usize) -> Network {
         crossing(network, to)
             .map(|it| link(it, LINK_PORTS[1], Function::Output, vec![renumbered(it)])),
     );
-    Network { layers }
+    Network { layers, is_loaded: network.is_loaded }
 }

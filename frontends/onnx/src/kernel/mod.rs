@@ -7,8 +7,9 @@ mod interpret;
 mod names;
 pub mod outline;
 mod recipe;
+pub mod weights;
 
-use olympus_generated::{Generated, Request};
+use olympus_generated::{Generated, Hardware, Request};
 use olympus_ir::Diagnostic;
 use olympus_ir::system::Model;
 use olympus_schema::Context;
@@ -17,22 +18,33 @@ use self::goal::Goal;
 pub use self::interpret::interpret;
 use self::recipe::Recipe;
 use crate::layers::Function;
+use crate::lower::{Lowered, lower};
 
 pub fn generate(cx: &Context, request: &Request) -> Option<Generated> {
     let here = |error: Diagnostic| error.at(&cx.span(request.path), "");
     let goal = Goal::read(cx, request)?;
     let (mut recipe, graph) = Recipe::read(cx, request)?;
-    let mut lowered = cx.recover(crate::lower::lower(&graph).map_err(here))?;
-    recipe.slack = lowered.slack;
+    let places = [("rom", false), ("host", true)];
+    let is_loaded =
+        request.entry.weights.as_ref().map_or(Some(false), |it| cx.choice(it, &places))?;
+    let Lowered { mut network, slack } = cx.recover(lower(&graph, is_loaded).map_err(here))?;
+    recipe.slack = slack;
 
-    let ports = lowered.network.layers.iter_mut().filter_map(|layer| match &mut layer.function {
+    let ports = network.layers.iter_mut().filter_map(|layer| match &mut layer.function {
         Function::Input(port) | Function::Output(port) => Some(port),
         _ => None,
     });
     let names = names::of_ports(&graph);
     ports.zip(&names).for_each(|(port, name)| port.name.clone_from(name));
-    let hardware = cores::hardware(cx, request, &lowered.network, &goal)?;
-    let mut generated = Generated { hardware, settings: recipe.settings() };
+    let (hardware, constants) = match is_loaded {
+        true => {
+            let (core, mould, weights) = cores::loaded(cx, request, &network, &goal, &names)?;
+            recipe.mould = Some(mould);
+            (Hardware::Cores(vec![core]), vec![weights])
+        }
+        false => (cores::hardware(cx, request, &network, &goal)?, Vec::new()),
+    };
+    let mut generated = Generated { hardware, settings: recipe.settings(), constants };
     generated.settings.insert(Model::STATELESS.into(), String::new());
     for (port, name) in graph.inputs.iter().chain(&graph.outputs).zip(&names) {
         let shape = graph.nodes[port.node].sample();

@@ -42,8 +42,10 @@ pub fn outline(contents: &[u8], folder: &Path, shapes: &[(String, Vec<i64>)]) ->
     let model = open(contents, folder)?;
     let parameters = parse::sizes_for(&model, shapes)?;
     let graph = parse::graph(&model, &parameters)?;
-    let lowered =
-        crate::lower::lower(&inputs::quantised(&graph, "int8".parse().expect("it is a type")));
+    let lowered = crate::lower::lower(
+        &inputs::quantised(&graph, "int8".parse().expect("it is a type")),
+        false,
+    );
     let needs_calibration = match lowered {
         Err(error)
             if error.code == "not-quantised" || !calibration::has_quantised_weights(&graph) =>

@@ -10,6 +10,7 @@ use olympus_schema::limits::Limit;
 use olympus_schema::{Context, InputFile, Text, all};
 use serde::{Deserialize, Serialize};
 
+use super::weights::Mould;
 use crate::file::{self, external};
 use crate::graph::Graph;
 use crate::parse::{self, Sizes};
@@ -31,6 +32,8 @@ pub struct Recipe {
     calibration: Option<(Ranges, u32)>,
     /// As in `Lowered`.
     pub slack: Vec<Option<f64>>,
+    /// If the host loads the weights.
+    pub mould: Option<Mould>,
 }
 
 impl Recipe {
@@ -59,6 +62,30 @@ impl Recipe {
             Some((ranges, bits)) => Ok(calibration::quantised(&graph, ranges, *bits)),
             None => Ok(graph),
         }
+    }
+
+    /// The graph that the same keys give for the model in another `file`.
+    pub fn apply_to(&self, file: &Path, samples: Option<&Path>) -> Result<Graph> {
+        let mut model = file::decode(&InputFile::load(file)?.contents)?;
+        external::load(&mut model, file.parent().unwrap_or(Path::new("")))?;
+        let mut graph = parse::graph(&model, &self.sizes)?;
+        if let Some(kind) = self.input_type {
+            graph = inputs::quantised(&graph, kind);
+        }
+        match (&self.calibration, samples) {
+            (Some((_, bits)), Some(path)) => {
+                let (ranges, _) = calibrated(&graph, path, *bits)?;
+                graph = calibration::quantised(&graph, &ranges, *bits);
+            }
+            (None, None) => {}
+            (own, _) => {
+                let has = if own.is_some() { "has" } else { "has no" };
+                let message = format!("the kernel {has} `calibration`");
+                let help = "give `--calibration` if it has, and only then";
+                return Err(Diagnostic::error("bad-calibration", message).help(help));
+            }
+        }
+        Ok(inputs::quantised(&graph, InputType::DEFAULT))
     }
 
     /// The recipe that the kernel's keys give, and its graph.
@@ -138,24 +165,30 @@ impl Recipe {
 fn calibrate(cx: &Context, graph: &Graph, path: &Text, bits: u32) -> Option<Ranges> {
     cx.filled(path)?;
     let span = cx.span(path);
-    if graph.inputs.len() > 1 && !path.value.contains('*') {
-        let error = Diagnostic::error("bad-calibration", "each of the model's inputs needs a file");
-        return cx
-            .fail(error.at(&span, "").help("write `*` where their names differ by the input's"));
-    }
-    let given = graph.inputs.iter().zip(super::names::of_ports(graph)).map(|(input, name)| {
-        let file =
-            cx.recover(InputFile::read(&cx.folder.join(path.value.replace('*', &name)), &span))?;
-        cx.recover(
-            samples::read(&file.contents, &graph.nodes[input.node].shape)
-                .map_err(|it| it.at(&span, "")),
-        )
-    });
-    let given = all(given)?;
-    let (ranges, losses) = calibration::calibrate(graph, &calibration::chosen(graph, &given), bits);
+    let found = calibrated(graph, &cx.folder.join(&path.value), bits);
+    let (ranges, losses) = cx.recover(found.map_err(|error| error.at(&span, "")))?;
     for (output, loss) in graph.outputs.iter().zip(losses) {
         let message = format!("at {bits} bits, `{}` {loss}", shown(&output.name));
         cx.report(Diagnostic::note("quantisation-loss", message).at(&span, ""));
     }
     Some(ranges)
+}
+
+/// With what each output loses. A `*` in `path` stands for the name of each input.
+fn calibrated(graph: &Graph, path: &Path, bits: u32) -> Result<(Ranges, Vec<String>)> {
+    let pattern = path.to_string_lossy();
+    if graph.inputs.len() > 1 && !pattern.contains('*') {
+        return Err(Diagnostic::error(
+            "bad-calibration",
+            "each of the model's inputs needs a file",
+        )
+        .help("write `*` where their names differ by the input's"));
+    }
+    let given = graph.inputs.iter().zip(super::names::of_ports(graph)).map(|(input, name)| {
+        let file = InputFile::load(Path::new(&pattern.replace('*', &name)))?;
+        samples::read(&file.contents, &graph.nodes[input.node].shape)
+    });
+    let given = given.collect::<Result<Vec<_>>>()?;
+    let (ranges, losses) = calibration::calibrate(graph, &calibration::chosen(graph, &given), bits);
+    Ok((ranges, losses.iter().map(ToString::to_string).collect()))
 }

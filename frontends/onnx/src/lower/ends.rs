@@ -64,7 +64,8 @@ impl Lowering {
         let most = self.most(value);
         let entries = (most + 1).saturating_mul(value.chains.len() as u64);
         let leaks = value.steps().iter().any(|step| matches!(step, Step::Leak(_)));
-        if entries <= if leaks { LARGEST_TABLE } else { SMALL_TABLE } {
+        let is_small = entries <= SMALL_TABLE && !self.is_open(value.layer);
+        if is_small || leaks && entries <= LARGEST_TABLE {
             let table = |chain: &Chain| {
                 (0..=most).map(|code| chain.at(code as f64).single.to_bits()).collect()
             };

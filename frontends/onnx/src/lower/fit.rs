@@ -126,17 +126,23 @@ impl Fit {
 }
 
 impl Lowering {
+    pub(super) fn changes_nothing(&self, fit: &Fit, operand: usize) -> bool {
+        let same = Line { factors: vec![1], bias: 0 };
+        let is_same = fit.shift == 0 && fit.lines.iter().all(|line| *line == same);
+        is_same && fit.most >= self.layers[operand].most && !self.is_open(operand)
+    }
+
     /// The layer that gives the codes of `fit`, which may be its operand.
     pub(super) fn push_fit(&mut self, fit: &Fit, operands: &[usize], classes: &[u32]) -> usize {
-        let same = Line { factors: vec![1], bias: 0 };
-        let changes_nothing = fit.shift == 0 && fit.lines.iter().all(|line| *line == same);
-        if changes_nothing && fit.most >= self.layers[operands[0]].most {
+        if self.changes_nothing(fit, operands[0]) {
             return operands[0];
         }
         let linear = Linear {
             lines: Classed::new(fit.lines.clone(), classes),
             shift: fit.shift,
             tie: fit.tie,
+            ceiling: fit.most,
+            loaded_bits: None,
         };
         self.push(Function::Linear(linear), operands, classes.len(), fit.most)
     }

@@ -37,10 +37,12 @@ struct Lowering {
     layers: Vec<Layer>,
     /// The node that is being lowered.
     origin: String,
+    /// It takes no short cut that the same graph with other weights would seldom allow.
+    is_general: bool,
 }
 
-pub fn lower(graph: &Graph) -> Result<Lowered> {
-    let (mut lowering, mut values) = (Lowering::default(), Vec::new());
+pub fn lower(graph: &Graph, is_general: bool) -> Result<Lowered> {
+    let (mut lowering, mut values) = (Lowering { is_general, ..Lowering::default() }, Vec::new());
     for (place, node) in graph.nodes.iter().enumerate() {
         lowering.origin = node.origin.to_string();
         let value = match graph.inputs.iter().find(|input| input.node == place) {
@@ -58,7 +60,7 @@ pub fn lower(graph: &Graph) -> Result<Lowered> {
         lowering.output(output, &values[output.node]).map_err(|error| origin.blame(error))
     });
     let slack = outputs.collect::<Result<_>>()?;
-    Ok(Lowered { network: Network { layers: lowering.layers }, slack })
+    Ok(Lowered { network: Network { layers: lowering.layers, is_loaded: false }, slack })
 }
 
 impl Lowering {
@@ -106,6 +108,11 @@ impl Lowering {
     /// One that gives a code for each code of `operand`.
     fn push_map(&mut self, function: Function, operand: usize, most: u64) -> usize {
         self.push(function, &[operand], self.layers[operand].count, most)
+    }
+
+    /// Whether what the codes of `layer` stand for must not decide which layers follow.
+    fn is_open(&self, layer: usize) -> bool {
+        self.is_general && matches!(self.layers[layer].function, Function::Dot(_))
     }
 
     fn most(&self, value: &Value) -> u64 {

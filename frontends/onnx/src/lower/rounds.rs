@@ -192,8 +192,8 @@ impl Lowering {
             }
             _ => false,
         };
-        let (bits, fraction_bits) = if rounded.chains.iter().all(only_shifts) && rounded.span() > 15
-        {
+        let may_shift = rounded.span() > 15 && (is_wide || !self.is_general);
+        let (bits, fraction_bits) = if may_shift && rounded.chains.iter().all(only_shifts) {
             (bits_for((high.max(-low - 1.0)) as u64) + 1, lines[0][0].log2())
         } else if is_wide {
             let sizes = lines
@@ -229,7 +229,8 @@ impl Lowering {
                 unsupported("with more than 12 bits, it must be linear in its input")
                     .help("round to even, up or down, after no leaky ReLU; or use fewer bits")
             })?),
-            false => rounded.as_shift(),
+            false => (rounded.as_shift())
+                .filter(|fit| !self.is_general || self.changes_nothing(fit, value.layer)),
         };
         if let Some(fit) = fit {
             return Ok((self.push_fit(&fit, &[value.layer], &classes), fit.base as f64));

@@ -6,12 +6,12 @@ use super::value::{Chain, Value};
 use super::{Lowering, checked_span};
 use crate::graph::{Convolution, Step, Window};
 use crate::grid;
-use crate::layers::{Dot, Function, Line, bits_for};
+use crate::layers::{Dot, Function, Line, bits_for, signed_bits};
 use crate::refusal::Result;
 
 /// The scale of each row of weights. Rows share one where that widens no weight, since their
 /// channels may then share thresholds.
-fn units(weights: &[f64], length: usize) -> Option<Vec<f64>> {
+fn units(weights: &[f64], length: usize, may_share: bool) -> Option<Vec<f64>> {
     let own: Vec<f64> = weights.chunks(length).map(grid::unit_of).collect::<Option<_>>()?;
     let bits = |units: &[f64]| {
         let rows = weights.chunks(length).zip(units);
@@ -20,7 +20,7 @@ fn units(weights: &[f64], length: usize) -> Option<Vec<f64>> {
         bits_for(counts.fold(0.0, f64::max) as u64)
     };
     let shared = grid::unit_of(weights).map(|unit| vec![unit; own.len()]);
-    Some(shared.filter(|shared| bits(shared) <= bits(&own) + 1).unwrap_or(own))
+    Some(shared.filter(|shared| may_share && bits(shared) <= bits(&own) + 1).unwrap_or(own))
 }
 
 impl Lowering {
@@ -67,7 +67,7 @@ impl Lowering {
         let line = |at: usize| lines[layer.channel(at / length, at % length)];
         let scaled: Vec<f64> =
             layer.weights.iter().enumerate().map(|(at, it)| it * line(at).scale).collect();
-        let units = units(&scaled, length).ok_or_else(|| {
+        let units = units(&scaled, length, !self.is_general).ok_or_else(|| {
             unquantised(
                 "its input has a scale for each channel, so their products with the weights are",
             )
@@ -98,7 +98,7 @@ impl Lowering {
         // If whole numbers make the channels alike, they go into the sums.
         let wholes: Option<Vec<f64>> =
             lacking.iter().map(|it| grid::multiple(it - lacking[0], 1.0)).collect();
-        let wholes = wholes.filter(|all| all.iter().all(|it| it.abs() < 1e15));
+        let wholes = wholes.filter(|all| !self.is_general && all.iter().all(|it| it.abs() < 1e15));
         let is_alike = wholes.is_some() && units.iter().all(|&unit| unit == units[0]);
         let bias: Vec<i128> = match wholes.filter(|_| is_alike) {
             Some(wholes) => {
@@ -115,7 +115,11 @@ impl Lowering {
             });
         let (chains, count) = (chains.collect(), window.places() * bias.len());
         let bias = bias.into_iter().map(|bias| bias as i64).collect();
-        let dot = Dot { window, groups: layer.groups, weights, bias, pad };
+        let weight_bits = match weights.iter().all(|weight| weight.abs() == 1) {
+            true => 1,
+            false => signed_bits(weights.iter().map(|&it| it.into())).max(2),
+        };
+        let dot = Dot { window, groups: layer.groups, weights, weight_bits, bias, pad };
         let layer = self.push(Function::Dot(dot), &[value.layer], count, checked_span(span)?);
         Ok(Value::in_order(layer, count, chains))
     }

@@ -8,6 +8,7 @@ use olympus_ip_library::figures::stream::row_counter;
 use olympus_ir::{OutputFile, Resources};
 use olympus_netlist::{Expr, Instance, Module, Parameter, Reset, Sign};
 
+use super::loading::Loading;
 use crate::layers::bits_for;
 
 /// A shorter row of flip-flops stays one. A longer one becomes a LUT for each bit.
@@ -34,6 +35,8 @@ pub struct Builder {
     pub files: Vec<OutputFile>,
     /// Only cost and latency are wanted, so what takes long to work out is estimated.
     pub is_sketch: bool,
+    /// There is none where the model's numbers are in ROM.
+    pub loading: Option<Loading>,
 }
 
 /// The low `bits` of `number`, in two's complement.
@@ -56,10 +59,6 @@ pub fn packed(numbers: impl IntoIterator<Item = i128>, bits: u32) -> BigUint {
     BigUint::new(digits)
 }
 
-pub fn signed_bits(numbers: impl IntoIterator<Item = i128>) -> u32 {
-    numbers.into_iter().map(|it| 129 - (it ^ (it >> 127)).leading_zeros()).max().unwrap_or(1)
-}
-
 pub fn split(word: &Expr, count: usize) -> Vec<Expr> {
     let bits = word.width() / count as u32;
     (0..count as u32).map(|lane| word.slice(lane * bits, bits)).collect()
@@ -68,7 +67,15 @@ pub fn split(word: &Expr, count: usize) -> Vec<Expr> {
 impl Builder {
     pub fn new(mut module: Module, [clock, reset]: [&str; 2], is_sketch: bool) -> Self {
         let (clock, reset) = (module.input(clock, 1), module.input(reset, 1));
-        Self { module, clock, reset, cost: Resources::default(), files: Vec::new(), is_sketch }
+        Self {
+            module,
+            clock,
+            reset,
+            cost: Resources::default(),
+            files: Vec::new(),
+            is_sketch,
+            loading: None,
+        }
     }
 
     pub fn luts(&mut self, count: u32) {
@@ -119,7 +126,9 @@ impl Builder {
     }
 
     pub fn delayed(&mut self, name: &str, value: &Expr, cycles: u32) -> Expr {
-        if value.constant().is_some() {
+        if value.constant().is_some()
+            || self.loading.as_ref().is_some_and(|own| own.is_steady(value))
+        {
             return value.clone();
         } else if cycles < SHORTEST_SHIFT_REGISTER {
             return (0..cycles).fold(value.clone(), |value, _| self.register(name, value));

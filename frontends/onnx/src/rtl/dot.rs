@@ -1,9 +1,9 @@
-//! Weighted sums with multipliers, whose weights come from a ROM.
+//! Weighted sums with multipliers, whose weights come from a table.
 
 use olympus_ip_library::figures::neural::products;
 use olympus_netlist::Expr;
 
-use super::builder::{Builder, Flow, packed, signed_bits, split};
+use super::builder::{Builder, Flow, packed, split};
 use crate::fold::Fold;
 use crate::layers::Dot;
 
@@ -71,14 +71,11 @@ pub fn multiplied(builder: &mut Builder, flow: &Flow, dot: &Dot, fold: Fold, bit
     let (Schedule { width, steps, .. }, sums, words) =
         (&schedule, schedule.sums(), schedule.words());
     let code_bits = flow.lanes[0].width();
-    let ends = [dot.weights.iter().min(), dot.weights.iter().max()]
-        .map(|it| i128::from(*it.unwrap_or(&0)));
-    let is_bipolar = dot.weights.iter().all(|weight| weight.abs() == 1);
-    let weight_bits = if is_bipolar { 1 } else { signed_bits(ends).max(2) };
+    let (weight_bits, is_bipolar) = (dot.weight_bits, dot.weight_bits == 1);
 
     let turn = (words * steps > 1).then(|| builder.count("turn", words * steps, &flow.valid));
     let size = [sums * width * weight_bits as usize, words * steps];
-    let (weights, latency) = builder.rom("weights", turn.as_ref(), size, |turn| {
+    let (weights, latency) = builder.table("weights", turn.as_ref(), size, |turn| {
         let weight =
             |at: usize| schedule.weight(turn / steps * sums + at / width, turn % steps, at % width);
         let stored =
@@ -112,7 +109,7 @@ pub fn multiplied(builder: &mut Builder, flow: &Flow, dot: &Dot, fold: Fold, bit
 
     let word = (words > 1).then(|| builder.count("word", words, &totals.valid));
     let (biases, latency) =
-        builder.rom("biases", word.as_ref(), [sums * bits as usize, words], |word| {
+        builder.table("biases", word.as_ref(), [sums * bits as usize, words], |word| {
             let rows =
                 dot.weights.chunks(dot.row_length()).zip(&dot.bias).skip(word * sums).take(sums);
             let excess = |row: &[i32]| {

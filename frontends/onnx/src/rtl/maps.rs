@@ -22,11 +22,12 @@ fn each(
 }
 
 pub fn offset(builder: &mut Builder, flow: &Flow, offset: u64, bits: u32) -> Flow {
-    each(builder, flow, u32::from(offset != 0), |builder, lane, code| {
+    let offset = builder.number("offset", bits, offset.into());
+    each(builder, flow, u32::from(!offset.is_zero()), |builder, lane, code| {
         let code = builder.field(code, 0, bits);
-        match offset {
-            0 => code,
-            _ => builder.register(&format!("sum{lane}"), code.plus(Expr::literal(bits, offset))),
+        match offset.is_zero() {
+            true => code,
+            false => builder.register(&format!("sum{lane}"), code.plus(offset.clone())),
         }
     })
 }
@@ -81,8 +82,10 @@ pub fn to_float(builder: &mut Builder, flow: &Flow, most: u64, zero: u64, expone
     let bits = bits_for(most.max(zero)).max(2);
     let (stages, exponent) =
         (reduce::levels(bits as usize), FLOAT_BIAS + exponent + bits as i32 - 1);
+    let zero = builder.number("zero", bits + 1, zero.into());
+    let exponent = builder.number("exponent", 10, exponent.into());
     each(builder, flow, 2 + fixed_to_float::latency(stages), |builder, lane, code| {
-        let signed = code.resized(bits + 1).minus(Expr::literal(bits + 1, zero));
+        let signed = code.resized(bits + 1).minus(zero.clone());
         let signed = builder.register(&format!("signed{lane}"), signed);
         let sign = signed.bit(bits);
         let magnitude =
@@ -90,7 +93,7 @@ pub fn to_float(builder: &mut Builder, flow: &Flow, most: u64, zero: u64, expone
         let magnitude = builder.register(&format!("magnitude{lane}"), magnitude);
         let negative = builder.register(&format!("is_negative{lane}"), sign);
         builder.luts(bits);
-        float(builder, lane, [&magnitude, &negative, &constant(10, exponent.into())], stages)
+        float(builder, lane, [&magnitude, &negative, &exponent], stages)
     })
 }
 
@@ -104,7 +107,9 @@ pub fn thresholds(
     let turns = Turns::new(builder, classed, flow, flow.lanes.len());
     let flow = builder.wait(flow, turns.latency);
     let bounds = classed.items.iter().filter_map(|item| item.bounds.last());
-    let width = bounds.fold(flow.lanes[0].width(), |width, &bound| width.max(bits_for(bound)));
+    // Another model may have a bound that no code reaches.
+    let least = flow.lanes[0].width() + u32::from(builder.loading.is_some());
+    let width = bounds.fold(least, |width, &bound| width.max(bits_for(bound)));
     let lanes = flow.lanes.iter().enumerate().map(|(lane, code)| {
         builder.module.section(format!("Lane {lane}"));
         let (items, mut code, mut cycles) = (&turns.lanes[lane], code.clone(), 0);
@@ -113,7 +118,7 @@ pub fn thresholds(
         for stage in 0..bits {
             let size = [width as usize, items.len() << stage];
             let (bound, latency) =
-                builder.rom(&format!("bound{lane}_{stage}"), known.as_ref(), size, |at| {
+                builder.table(&format!("bound{lane}_{stage}"), known.as_ref(), size, |at| {
                     let middle = (2 * (at % (1 << stage)) + 1) << (bits - 1 - stage);
                     packed([items[at >> stage].bounds[middle - 1].into()], width)
                 });
@@ -134,7 +139,9 @@ pub fn thresholds(
         }
         let count = builder.field(&known.expect("a code has a bit"), 0, bits);
         match turns.look_up(builder, "is_falling", lane, 1, |item| item.is_falling.into()) {
-            (is_falling, 0) => (if is_falling.is_zero() { count } else { !count }, cycles),
+            (is_falling, _) if is_falling.constant().is_some() => {
+                (if is_falling.is_zero() { count } else { !count }, cycles)
+            }
             (is_falling, latency) => {
                 let is_falling =
                     builder.delayed(&format!("is_falling{lane}"), &is_falling, cycles - latency);
@@ -156,7 +163,7 @@ pub fn table(builder: &mut Builder, flow: &Flow, classed: &Classed<Vec<u32>>) ->
     let lanes = flow.lanes.iter().enumerate().map(|(lane, code)| {
         let (tables, bits) = (&turns.lanes[lane], code.width());
         let address = Expr::concat([code].into_iter().chain(turns.of(lane)).cloned());
-        builder.rom(&format!("number{lane}"), Some(&address), [32, tables.len() << bits], |at| {
+        builder.table(&format!("number{lane}"), Some(&address), [32, tables.len() << bits], |at| {
             tables[at >> bits].get(at % (1 << bits)).copied().unwrap_or(0).into()
         })
     });

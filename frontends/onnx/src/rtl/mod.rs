@@ -5,8 +5,10 @@
 
 mod adders;
 mod builder;
+mod core;
 mod dot;
 mod linear;
+mod loading;
 mod maps;
 mod sharing;
 mod softmax;
@@ -17,17 +19,20 @@ use olympus_ir::OutputFile;
 use olympus_netlist::{Expr, Module};
 
 use self::builder::{Builder, Flow, split};
+pub use self::core::{Host, Written, written};
 use self::dot::Schedule;
-pub use self::top::top;
+use self::loading::Loading;
 use crate::fold::{Figures, Fold, Pace};
 use crate::layers::{Function, Network};
 
 #[derive(Debug)]
-pub struct Datapath {
-    pub module: Module,
+struct Datapath {
+    module: Module,
     /// The contents of its ROMs.
-    pub files: Vec<OutputFile>,
-    pub figures: Figures,
+    files: Vec<OutputFile>,
+    /// The words that it takes from the host.
+    loaded: Vec<u32>,
+    figures: Figures,
 }
 
 pub fn sketch(network: &Network, place: usize, fold: Fold) -> Figures {
@@ -57,12 +62,7 @@ pub fn kind_of(function: &Function) -> &'static str {
 }
 
 /// The module of the layer at `place`, in the core `top`; or only a sketch of it. A port has none.
-pub fn datapath(
-    network: &Network,
-    place: usize,
-    fold: Fold,
-    top: Option<&str>,
-) -> Option<Datapath> {
+fn datapath(network: &Network, place: usize, fold: Fold, top: Option<&str>) -> Option<Datapath> {
     let (layer, pace) = (&network.layers[place], Pace::new(network, place, fold));
     if matches!(layer.function, Function::Input(_) | Function::Output(_)) {
         return None;
@@ -76,6 +76,7 @@ pub fn datapath(
         layer.origin, pace.lanes, pace.issued
     );
     let mut builder = Builder::new(Module::new(name, header), ["clk", "rst"], top.is_none());
+    builder.loading = network.is_loaded.then(Loading::default);
     let (valid, mut lanes) = (builder.module.input("in_valid", 1), Vec::new());
     let mosts: Vec<u64> =
         layer.operands.iter().map(|&operand| network.layers[operand].most).collect();
@@ -102,8 +103,8 @@ pub fn datapath(
         }
         Function::Thresholds(classed) => maps::thresholds(&mut builder, &flow, classed, bits),
         Function::Table(classed) => maps::table(&mut builder, &flow, classed),
-        Function::Linear(lines) => linear::linear(&mut builder, &flow, lines, &mosts, layer.most),
-        Function::Dot(dot) if Schedule::new(dot, fold).is_unrolled() => {
+        Function::Linear(lines) => linear::linear(&mut builder, &flow, lines, &mosts, bits),
+        Function::Dot(dot) if Schedule::new(dot, fold).is_unrolled() && !network.is_loaded => {
             adders::unrolled(&mut builder, &flow, dot, fold, mosts[0], bits)
         }
         Function::Dot(dot) => {
@@ -127,8 +128,17 @@ pub fn datapath(
             maps::arg_max(&mut builder, &flow, *length, *takes_last)
         }
     };
-    let Builder { mut module, cost, files, .. } = builder;
+    if builder.has_loaded_tables() {
+        builder.load_through_ports();
+    }
+    let Builder { mut module, cost, files, loading, .. } = builder;
+    let loaded = loading.map(|own| own.contents).unwrap_or_default();
     module.assign(&out_valid, result.valid);
     module.assign(&out_codes, Expr::concat(result.lanes));
-    Some(Datapath { module, files, figures: Figures { cost, latency: result.age, multipliers } })
+    Some(Datapath {
+        module,
+        files,
+        loaded,
+        figures: Figures { cost, latency: result.age, multipliers },
+    })
 }

@@ -1,11 +1,15 @@
 //! The top module of a core: its streams, and all that lies between its layers.
 
 use olympus_ip_library::figures::neural::catch;
+use olympus_ip_library::figures::neural::loaded_table::WORD_BITS;
 use olympus_ir::Resources;
-use olympus_netlist::{Direction, Expr, Instance, Module, Parameter};
+use olympus_ir::system::PANICS;
+use olympus_netlist::{Direction, Expr, Instance, Module};
 
-use super::builder::{Builder, packed};
+use super::builder::Builder;
+use super::core::Host;
 use super::kind_of;
+use super::loading::{LOAD_PORTS, Loading, Words};
 use crate::fold::{Design, Link, Scan};
 use crate::layers::Function;
 
@@ -19,9 +23,23 @@ struct Stream {
     data: Expr,
 }
 
-/// `modules` has the name of each layer's, if it has one.
-pub fn top(design: &Design, name: &str, header: String, modules: &[Option<String>]) -> Module {
+/// The module of a layer.
+pub struct Part {
+    pub module: String,
+    pub is_loaded: bool,
+}
+
+/// `parts` has an entry for each layer. The cost is only that of loading.
+pub fn top(
+    design: &Design,
+    name: &str,
+    header: String,
+    parts: &[Option<Part>],
+    host: Option<Host>,
+) -> Builder {
     let mut builder = Builder::new(Module::new(name, header), ["ap_clk", "ap_rst"], false);
+    let mut words = host.map(|host| open_loading(&mut builder, host));
+    let is_open = host.map_or(Expr::ones(1), |_| builder.module.wire("is_loaded", 1));
     let layers = design.network.layers.iter().zip(&design.stages);
     let ports = layers.clone().map(|(layer, stage)| {
         let (port, direction) = match &layer.function {
@@ -66,6 +84,7 @@ pub fn top(design: &Design, name: &str, header: String, modules: &[Option<String
 
         let (valid, codes) = match (&ports[place], &stage.pace.scan, &streams[..]) {
             (Some(port), _, []) => {
+                let go = go & is_open.clone();
                 builder.module.assign(&port.ready, go.clone());
                 (port.valid.clone() & go, vec![port.data.clone()])
             }
@@ -90,7 +109,7 @@ pub fn top(design: &Design, name: &str, header: String, modules: &[Option<String
                 (takes, streams.into_iter().map(|stream| stream.data).collect())
             }
         };
-        let Some(module) = &modules[place] else {
+        let Some(Part { module, is_loaded }) = &parts[place] else {
             given.push((valid, codes[0].clone()));
             continue;
         };
@@ -99,16 +118,48 @@ pub fn top(design: &Design, name: &str, header: String, modules: &[Option<String
             builder.module.wire(format!("{name}_codes"), stage.pace.lanes as u32 * layer.bits());
         let instance = Instance::new(module, format!("u_{name}")).connect("clk", &builder.clock);
         let instance = instance.connect("rst", &builder.reset).connect("in_valid", &valid);
-        let instance = OPERAND_PORTS
+        let mut instance = OPERAND_PORTS
             .iter()
             .zip(&codes)
             .fold(instance, |own, (port, it)| own.connect(*port, it));
+        if let Some(given) = words.as_mut().filter(|_| *is_loaded) {
+            let rest = Words::wires(&mut builder.module, &format!("after_{name}"));
+            for ([valid, data], words) in LOAD_PORTS.into_iter().zip([&*given, &rest]) {
+                instance = instance.connect(valid, &words.valid).connect(data, &words.data);
+            }
+            *given = rest;
+        }
         builder.module.instantiate(
             instance.connect("out_valid", &out_valid).connect("out_codes", &out_codes),
         );
         given.push((out_valid, out_codes));
     }
-    builder.module
+    if let Some((host, words)) = host.zip(words) {
+        close_loading(&mut builder, host, words, &is_open);
+    }
+    builder
+}
+
+fn open_loading(builder: &mut Builder, Host { stream, .. }: Host) -> Words {
+    builder.loading = Some(Loading::default());
+    let data = builder.module.input(format!("{stream}_TDATA"), WORD_BITS);
+    let valid = builder.module.input(format!("{stream}_TVALID"), 1);
+    let ready = builder.module.output(format!("{stream}_TREADY"), 1);
+    builder.module.assign(&ready, !builder.reset.clone());
+    Words { valid, data }
+}
+
+fn close_loading(builder: &mut Builder, Host { seal, .. }: Host, words: Words, is_loaded: &Expr) {
+    builder.module.section("The last word that is loaded says which hardware it was made for");
+    let Words { valid, data } = builder.load_from(words);
+    let loaded =
+        builder.state("is_loaded", Expr::zeros(1), None, |own| own.clone() | valid.clone());
+    builder.module.assign(is_loaded, loaded);
+    let is_foreign = valid & !data.equals(Expr::literal(WORD_BITS, seal));
+    let is_foreign = builder.state("is_foreign", Expr::zeros(1), None, |_| is_foreign.clone());
+    let panics = builder.module.output(PANICS, 1);
+    builder.module.assign(&panics, is_foreign);
+    builder.luts(10);
 }
 
 /// Places `instance`, and returns the stream that it gives.
@@ -208,10 +259,11 @@ fn slide(
     instance = instance
         .parameter("DEPTH", scan.depth())
         .parameter("BLOCK", catch::is_block(width, scan.depth()));
-    if scan.pad != 0 {
-        let padding = packed(vec![scan.pad.into(); scan.lanes], scan.bits);
-        instance = instance.parameter_as("PADDING", Parameter::Bits(Expr::literal(width, padding)));
-    }
+    let pad = match window.is_padded() {
+        true => builder.number(&format!("{name}_pad"), scan.bits, scan.pad.into()),
+        false => Expr::zeros(scan.bits),
+    };
+    instance = instance.connect("padding", &pad.repeated(scan.lanes as u32));
     let valid = builder.module.wire(format!("{name}_window_valid"), 1);
     let codes = builder
         .module

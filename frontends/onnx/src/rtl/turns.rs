@@ -67,9 +67,11 @@ impl<'a, T> Turns<'a, T> {
         number: impl Fn(&T) -> i128,
     ) -> (Expr, u32) {
         let items = &self.lanes[lane];
-        let varies = items.iter().any(|item| number(item) != number(items[0]));
+        let varies =
+            builder.loading.is_some() || items.iter().any(|item| number(item) != number(items[0]));
         let (address, size) = (self.of(lane).filter(|_| varies), [bits as usize, items.len()]);
-        builder.rom(&format!("{name}{lane}"), address, size, |at| packed([number(items[at])], bits))
+        builder
+            .table(&format!("{name}{lane}"), address, size, |at| packed([number(items[at])], bits))
     }
 }
 

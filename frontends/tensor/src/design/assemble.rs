@@ -6,7 +6,7 @@ use super::banks::{self, Banks};
 use super::cost::{area, bank_area};
 use super::search::Space;
 use super::{Datapath, Design, Engine, Schedule, Stage, Unroll, copies};
-use crate::program::{Access, Boundary, Step, product};
+use crate::program::{Access, Boundary, Program, Step, product};
 
 /// In a core, since each costs the planner time.
 const MOST_BANKS: u64 = 2048;
@@ -15,11 +15,25 @@ impl Space {
     /// The core for single calls in which no step takes over `cycles`, unless it is on the engine.
     pub fn within(&self, cycles: u64, engine: Option<[u64; 2]>) -> Option<Design> {
         let (mut program, mut unrolls) = (self.program.clone(), self.unrolls(cycles, engine));
+        copies::for_banks(&mut program, &mut unrolls);
+        self.assembled(program, unrolls, engine)
+    }
+
+    /// The core with just these steps, each as fast as its choices allow.
+    pub fn as_it_stands(&self) -> Option<Design> {
+        self.assembled(self.program.clone(), self.unrolls(0, None), None)
+    }
+
+    fn assembled(
+        &self,
+        program: Program,
+        unrolls: Vec<Unroll>,
+        engine: Option<[u64; 2]>,
+    ) -> Option<Design> {
         let shares = |step: &Step| {
             let known = self.program.steps.iter().position(|own| own.target == step.target)?;
             self.paths[known].nodes.iter().position(|node| node.is_shared)
         };
-        copies::for_banks(&mut program, &mut unrolls);
         let mut banks = banks::least(&program);
         let stages = program.steps.iter().zip(unrolls).map(|(step, unroll)| {
             banks::widen(&mut banks, step, &unroll);

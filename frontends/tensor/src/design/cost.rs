@@ -64,12 +64,15 @@ impl Design {
 
     /// In one job.
     pub fn multiplications(&self) -> u64 {
-        let nodes = self.stages.iter().flat_map(|Stage { unroll, path }| {
-            path.nodes.iter().filter_map(move |node| {
-                let is_each_cycle = node.is_in_sum || matches!(node.operation, Operation::Sum(_));
-                let uses = unroll.cycles / if is_each_cycle { 1 } else { unroll.sum_cycles };
-                Some(node.dot(self.format, unroll)?.products * node.copies(unroll) * uses)
-            })
+        (0..self.stages.len()).map(|step| self.multiplications_in(step)).sum()
+    }
+
+    pub(super) fn multiplications_in(&self, step: usize) -> u64 {
+        let Stage { unroll, path } = &self.stages[step];
+        let nodes = path.nodes.iter().filter_map(|node| {
+            let is_each_cycle = node.is_in_sum || matches!(node.operation, Operation::Sum(_));
+            let uses = unroll.cycles / if is_each_cycle { 1 } else { unroll.sum_cycles };
+            Some(node.dot(self.format, unroll)?.products * node.copies(unroll) * uses)
         });
         nodes.sum()
     }
@@ -128,7 +131,7 @@ impl Design {
 
     /// With its memories and its share of a unit, in LUTs.
     pub(super) fn area(&self) -> u64 {
-        let memories = self.live_arrays().map(|array| {
+        let memories = self.program.live_arrays().map(|array| {
             let (own, banks) = (&self.program.arrays[array], product(&self.banks[array]));
             let sets = match own.role {
                 Role::Input => 2,

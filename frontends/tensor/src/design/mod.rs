@@ -10,14 +10,16 @@ mod lag;
 mod offers;
 mod schedule;
 mod search;
+mod tiles;
 mod unroll;
 
 pub use self::datapath::{Datapath, Node, Operation, Term};
 pub use self::offers::offers;
 pub use self::schedule::{READ_ISSUE, Schedule};
+pub use self::tiles::{Channel, Cut, Pass, Reach, Room, Tiled, Window, tiled, untiled_bytes};
 pub use self::unroll::{MOST_LANES, Unroll};
 use crate::format::Format;
-use crate::program::{Access, Program, Role};
+use crate::program::{Access, Program};
 use olympus_ip_library::figures::arithmetic::Dot;
 
 #[derive(Clone, Debug)]
@@ -53,13 +55,5 @@ impl Design {
             stage.path.reads.iter().enumerate().map(move |(place, read)| (step, place, read))
         });
         all.filter(move |(.., read)| read.array == array)
-    }
-
-    /// The user's arrays, and the temporaries that are left.
-    pub fn live_arrays(&self) -> impl Iterator<Item = usize> {
-        (0..self.program.arrays.len()).filter(|&array| {
-            self.program.arrays[array].role != Role::Temporary
-                || self.program.writers(array).next().is_some()
-        })
     }
 }

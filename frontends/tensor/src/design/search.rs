@@ -15,6 +15,7 @@ const PACES_TRIED: usize = 4;
 const ENGINES_TRIED: usize = 12;
 
 /// A program, with what each step can become.
+#[derive(Clone)]
 pub struct Space {
     pub program: Program,
     pub format: Format,
@@ -24,10 +25,14 @@ pub struct Space {
 
 impl Space {
     pub fn of(program: &Program, format: Format, fusion: Fusion) -> Self {
+        Self::new(Self::fused(program, fusion), format)
+    }
+
+    pub fn fused(program: &Program, fusion: Fusion) -> Program {
         let mut program = program.clone();
         fuse(&mut program, fusion);
         copies::keep_old_values(&mut program);
-        Self::new(program, format)
+        program
     }
 
     /// See [`Datapath::share`].
@@ -36,7 +41,7 @@ impl Space {
         self
     }
 
-    fn new(program: Program, format: Format) -> Self {
+    pub fn new(program: Program, format: Format) -> Self {
         let paths = program.steps.iter().map(Datapath::of).collect();
         let choices = program.steps.iter().map(|step| Unroll::choices(&program, step)).collect();
         Self { program, format, paths, choices }
@@ -151,10 +156,10 @@ impl Space {
 }
 
 impl Design {
-    fn is_within_limits(&self) -> bool {
+    pub(super) fn is_within_limits(&self) -> bool {
         let height =
             |array: usize| self.schedule.slots[array] * product(&self.program.arrays[array].shape);
-        self.live_arrays().count() <= ARRAYS
-            && self.live_arrays().all(|own| HEIGHT.range.contains(&height(own)))
+        self.program.live_arrays().count() <= ARRAYS
+            && self.program.live_arrays().all(|own| HEIGHT.range.contains(&height(own)))
     }
 }

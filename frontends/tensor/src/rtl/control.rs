@@ -8,10 +8,10 @@ use olympus_netlist::{Expr, Reset};
 use super::Builder;
 
 pub struct Handshake {
-    start: Expr,
-    ready: Expr,
-    done: Expr,
-    idle: Expr,
+    pub start: Expr,
+    pub ready: Expr,
+    pub done: Expr,
+    pub idle: Expr,
 }
 
 impl Builder<'_> {

@@ -10,7 +10,7 @@ use crate::program::{Program, Role, index_name};
 pub fn describe(design: &Design, names: &[String], ranges: &[[f64; 2]]) -> Value {
     let (program, schedule) = (&design.program, &design.schedule);
     let mut arrays: Vec<usize> =
-        design.live_arrays().filter(|&own| program.replaced_by(own).is_none()).collect();
+        design.program.live_arrays().filter(|&own| program.replaced_by(own).is_none()).collect();
     arrays.sort_by_key(|&own| {
         (program.arrays[own].role == Role::Temporary, program.arrays[own].span.bytes.start)
     });
@@ -36,18 +36,22 @@ pub fn describe(design: &Design, names: &[String], ranges: &[[f64; 2]]) -> Value
     })
 }
 
-fn array(design: &Design, array: usize, name: &str, ranges: &[[f64; 2]]) -> Value {
-    let (program, slots) = (&design.program, design.schedule.slots[array]);
+/// The word of the system file for it.
+pub fn role(program: &Program, array: usize) -> &'static str {
     let is_replaced =
         (0..program.arrays.len()).any(|other| program.replaced_by(other) == Some(array));
-    let own = &program.arrays[array];
-    let role = match own.role {
+    match program.arrays[array].role {
         Role::Input if is_replaced => "inout",
         Role::Input => "in",
         Role::Constant => "const",
         Role::Output => "out",
         Role::Temporary => "temp",
-    };
+    }
+}
+
+pub fn array(design: &Design, array: usize, name: &str, ranges: &[[f64; 2]]) -> Value {
+    let (program, slots) = (&design.program, design.schedule.slots[array]);
+    let (own, role) = (&program.arrays[array], role(program, array));
     let outer = Vec::from_iter((slots > 1 || own.shape.is_empty()).then_some(slots));
     let split = design.banks[array].iter().zip(outer.len() + 1..).filter(|(banks, _)| **banks > 1);
     let split: Vec<_> =
@@ -92,7 +96,7 @@ fn summary(design: &Design) -> String {
     )
 }
 
-fn short_name(format: Format) -> String {
+pub fn short_name(format: Format) -> String {
     match format {
         Format::Fixed(fixed) => format!("ap_fixed<{},{}>", fixed.bits, fixed.whole_bits),
         real => real.name(),

@@ -14,9 +14,11 @@ pub struct Loops {
     pub prefix: String,
     /// The counters show an iteration.
     pub running: Expr,
+    /// They then move on.
+    pub moves: Expr,
     /// It is the last of a sum.
     pub ends_sum: Expr,
-    finishes: Expr,
+    pub finishes: Expr,
     idle: Expr,
     /// For each index that takes several iterations.
     counters: Vec<Option<Counter>>,
@@ -69,18 +71,20 @@ impl Counter {
     }
 }
 
-fn all(bits: impl IntoIterator<Item = Expr>) -> Expr {
+pub fn all(bits: impl IntoIterator<Item = Expr>) -> Expr {
     bits.into_iter().fold(Expr::ones(1), |all, bit| all & bit)
 }
 
 impl Loops {
-    pub fn new(builder: &mut Builder, step: usize, start: &Expr, idle: &Expr) -> Self {
+    /// The counters wait while `may_move` is low.
+    pub fn new(builder: &mut Builder, step: usize, [start, may_move, idle]: [&Expr; 3]) -> Self {
         let (own, prefix) = (&builder.design.program.steps[step], format!("s{}", step + 1));
         let factors = &builder.design.stages[step].unroll.factors;
         let finishes = builder.module.wire(format!("{prefix}_finishes"), 1);
         let running = builder
             .flag(format!("{prefix}_running_q"), |own| start.clone() | own & !finishes.clone());
-        let (mut counters, mut advances) = (vec![None; own.extents.len()], running.clone());
+        let moves = running.clone() & may_move.clone();
+        let (mut counters, mut advances) = (vec![None; own.extents.len()], moves.clone());
         for index in (0..own.extents.len()).rev().filter(|&at| own.extents[at] > factors[at]) {
             let (count, name) =
                 (own.extents[index] / factors[index], format!("{prefix}_{}", index_name(index)));
@@ -112,7 +116,12 @@ impl Loops {
         builder.module.assign(&finishes, advances);
         let ends_sum = all(counters[own.kept()..].iter().flatten().map(|own| own.is_last.clone()));
         let (idle, walks) = (idle.clone(), HashMap::new());
-        Self { step, prefix, running, ends_sum, finishes, idle, counters, walks }
+        Self { step, prefix, running, moves, ends_sum, finishes, idle, counters, walks }
+    }
+
+    /// Whether the counter of `index` is below `limit`, which is above zero.
+    pub fn is_below(&self, index: usize, limit: u64) -> Expr {
+        self.counters[index].as_ref().map_or(Expr::ones(1), |own| own.is_below(limit as i64))
     }
 
     pub fn place(&mut self, builder: &mut Builder, access: &Access) -> Place {

@@ -45,12 +45,12 @@ impl Pins {
 }
 
 impl Builder<'_> {
-    /// Declares the ports. An output that replaces an input has the next port of its memory.
-    pub(super) fn memories(&mut self) -> Vec<Memory> {
+    /// Declares the ports of `arrays`. An output that replaces an input has the next port of its memory.
+    pub(super) fn memories(&mut self, arrays: impl Iterator<Item = usize>) -> Vec<Memory> {
         let (design, width) = (self.design, self.design.format.bits());
         let mut memories: Vec<Memory> =
             design.program.arrays.iter().map(|_| Memory::default()).collect();
-        for array in design.live_arrays() {
+        for array in arrays {
             let (own, banks) = (&design.program.arrays[array], &design.banks[array]);
             let bits =
                 index_bits(design.schedule.slots[array] * product(&own.shape) / product(banks));
@@ -131,7 +131,7 @@ impl Builder<'_> {
         let address = self.delayed(&address, before);
         let gives = self
             .module
-            .define(format!("{prefix}_gives"), loops.running.clone() & loops.ends_sum.clone());
+            .define(format!("{prefix}_gives"), loops.moves.clone() & loops.ends_sum.clone());
         let writes = self.timed(&format!("{prefix}_writes"), &gives, before, 1);
         let mut enables: HashMap<Vec<u64>, Expr> = HashMap::new();
         for (bank, pins) in (0..).zip(&memories[target.array].writers) {

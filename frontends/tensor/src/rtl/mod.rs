@@ -6,6 +6,7 @@ mod entry;
 mod loops;
 mod memories;
 mod reads;
+mod tiles;
 
 use std::collections::HashMap;
 
@@ -14,6 +15,7 @@ use olympus_netlist::{Expr, Instance, Module, Reset};
 
 use self::loops::Loops;
 use self::memories::Memory;
+pub use self::tiles::tiled_core;
 use crate::design::Design;
 use crate::program::Program;
 
@@ -31,17 +33,15 @@ struct Builder<'d> {
 /// The core `kernel`, which comes from the file `origin`. `ranges` are for each input's test data.
 pub fn core(design: &Design, kernel: &str, origin: &str, ranges: &[[f64; 2]]) -> GeneratedCore {
     let names = crate::names::of_arrays(&design.program);
-    let mut module = Module::new(top_name(kernel), entry::header(design, &names, origin));
-    let (clock, reset) = (module.input("ap_clk", 1), module.input("ap_rst", 1));
-    let mut builder = Builder { design, names, module, clock, reset, delays: HashMap::new() };
+    let mut builder = Builder::new(design, kernel, entry::header(design, &names, origin), names);
     let handshake = builder.handshake();
-    let mut memories: Vec<Memory> = builder.memories();
+    let mut memories: Vec<Memory> = builder.memories(design.program.live_arrays());
     let (starts, idle) = builder.control(&handshake);
     let mut engine = builder.engine_results();
     for (place, step) in design.program.steps.iter().enumerate() {
         builder.module.section(format!("Step {}", place + 1));
         builder.module.comment(Program::spell(step, &builder.names));
-        let mut loops = Loops::new(&mut builder, place, &starts[place], &idle);
+        let mut loops = Loops::new(&mut builder, place, [&starts[place], &Expr::ones(1), &idle]);
         let operands = builder.read(&mut loops, &mut memories);
         let results = builder.compute(&loops, &operands, &mut engine);
         builder.write(&mut loops, &memories, &results);
@@ -51,7 +51,13 @@ pub fn core(design: &Design, kernel: &str, origin: &str, ranges: &[[f64; 2]]) ->
     GeneratedCore::of(&[builder.module], entry::describe(design, &builder.names, ranges))
 }
 
-impl Builder<'_> {
+impl<'d> Builder<'d> {
+    fn new(design: &'d Design, kernel: &str, header: String, names: Vec<String>) -> Self {
+        let mut module = Module::new(top_name(kernel), header);
+        let (clock, reset) = (module.input("ap_clk", 1), module.input("ap_rst", 1));
+        Self { design, names, module, clock, reset, delays: HashMap::new() }
+    }
+
     /// A register that takes `value` in every cycle.
     fn registered(&mut self, name: String, value: Expr) -> Expr {
         let register = self.module.register(name, value.width(), None);

@@ -70,9 +70,9 @@ impl Wiring {
                 kernel.streams_of_fixed_length().for_each(|stream| self.watch_length(stream, end))
             }
         }
-        if !kernel.panics().is_empty() {
-            let panics = self.tap(PANICS, kernel.panics().len() as u32);
-            for (panic, bit) in kernel.panics().iter().zip(0..) {
+        if !kernel.panics.is_empty() {
+            let panics = self.tap(PANICS, kernel.panics.len() as u32);
+            for (panic, bit) in kernel.panics.iter().zip(0..) {
                 self.report_at_any_time(panic, Breach::Panic, panics.bit(bit));
             }
         }

@@ -42,7 +42,7 @@ fn count_jobs(
     gates: &[Gate],
     busy: Option<Expr>,
 ) -> Vec<Expr> {
-    let kernel = top.context.kernel;
+    let (kernel, is_alone) = (top.context.kernel, top.context.work.is_flushed);
     let module = &mut top.module;
     module.section("Progress");
     let of_role = |role| {
@@ -64,7 +64,7 @@ fn count_jobs(
     // What a batch leaves of its job is only dropped, and after the last nothing need wait for that.
     let awaited =
         of_role(Role::Out).chain(of_role(Role::In).filter(|_| kernel.batch_steps.is_none()));
-    let all = awaited
+    let all = (awaited.chain(of_role(Role::Const).filter(|_| is_alone)))
         .map(|stream| stream.all.clone())
         .chain(gates.iter().map(|gate| gate.all.clone()))
         .chain(busy.map(|busy| !busy))

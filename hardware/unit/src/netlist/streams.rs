@@ -188,7 +188,7 @@ impl End<'_, '_> {
                 "FREE_RUNNING",
                 self.call.is_none() || self.top.context.kernel.overlap.is_some(),
             )
-            .parameter("FLUSH", self.top.context.work.is_flushed)
+            .parameter("FLUSH", self.top.context.work.is_flushed && self.stream.role == Role::In)
             .parameter("AHEAD", self.top.context.design.buffer_sets)
             .connect("busy", self.call.map_or(&low, |call| &call.busy))
             .connect("done", self.call.map_or(&low, |call| &call.done))

@@ -54,7 +54,7 @@ impl<'a> Queue<'a> {
         let buffers = kernel.host_buffers();
         let connect = |stream: &'a Stream| {
             let pins = &stream.pins;
-            let (ours, theirs) = if stream.role == Role::In {
+            let (ours, theirs) = if stream.role.is_loaded() {
                 (&pins.valid, &pins.ready)
             } else {
                 (&pins.ready, &pins.valid)
@@ -103,7 +103,20 @@ impl<'a> Queue<'a> {
     }
 
     pub fn is_input(&self) -> bool {
-        self.stream.role == Role::In
+        self.stream.role.is_loaded()
+    }
+
+    fn is_constant(&self) -> bool {
+        self.stream.role == Role::Const
+    }
+
+    /// Whether it is an input that has given all its jobs, and has no filler yet.
+    pub fn can_be_flushed(&self) -> bool {
+        self.stream.role == Role::In && self.unread() == 0 && self.filler.is_none()
+    }
+
+    pub fn flush_with(&mut self, filler: u8) {
+        self.filler = Some(filler).filter(|_| !self.is_constant());
     }
 
     fn size(&self) -> usize {
@@ -126,7 +139,9 @@ impl<'a> Queue<'a> {
 
     /// The jobs that have passed since `fill`.
     pub fn jobs_moved(&self) -> u64 {
-        if self.is_input() {
+        if self.is_constant() {
+            if self.unread() == 0 { u64::MAX } else { 0 }
+        } else if self.is_input() {
             self.given.min(self.held()) / self.stream.height
         } else {
             self.ended.len() as u64
@@ -145,6 +160,7 @@ impl<'a> Queue<'a> {
         self.ended.clear();
         self.bytes.clear();
         if self.is_input() {
+            let jobs = if self.is_constant() { 0..1 } else { jobs };
             self.bytes.extend(
                 &batch.inputs[self.buffer]
                     [jobs.start as usize * job_bytes..jobs.end as usize * job_bytes],
