@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use olympus_ir::Diagnostic;
+use olympus_ir::system::Model;
 use olympus_schema::limits::{HEIGHT, Limit};
 use olympus_schema::{Context, KernelEntry, all};
 
@@ -47,7 +48,8 @@ impl Keys {
     pub fn settings(&self) -> BTreeMap<String, String> {
         let sizes =
             self.sizes.iter().map(|(name, size)| (format!("{SIZE}{name}"), size.to_string()));
-        sizes.chain([("type".to_owned(), self.format.name())]).collect()
+        let fixed = [("type", self.format.name()), (Model::STATELESS, String::new())];
+        sizes.chain(fixed.map(|(key, value)| (key.to_owned(), value))).collect()
     }
 
     pub fn from_settings(settings: &BTreeMap<String, String>) -> Result<Self, Diagnostic> {

@@ -83,6 +83,17 @@ impl Flow {
         pieces
     }
 
+    /// How far apart two unsigned numbers of under 128 bits are.
+    pub fn distance(&mut self, a: Net, b: Net) -> Net {
+        let width = self.width(a).max(self.width(b));
+        let difference = self.make(Op::Subtract, &[a, b], width + 1);
+        let is_negative = self.slice(difference, width, 1);
+        let flips = self.make(Op::SignExtend(1), &[is_negative], width);
+        let flipped = self.make(Op::Xor, &[difference, flips], width);
+        let distance = self.make(Op::Add, &[flipped, is_negative], width);
+        self.bounded(distance, self.most(a).max(self.most(b)))
+    }
+
     /// The unsigned quotient and remainder, which mean nothing if `divisor` is zero. `None` if that
     /// is too wide.
     pub fn divide(&mut self, dividend: Net, divisor: Net) -> Option<[Net; 2]> {

@@ -193,6 +193,12 @@ impl Flow {
                 let (above, zero) = (self.slice(a, right?.ilog2(), 128), self.constant(0));
                 self.equal(above, zero)
             }
+            // The zeros that end a multiple decide nothing.
+            Op::Less if matches!(self.op(b), Op::Place(_)) => {
+                let low = self.ones(b).trailing_zeros();
+                let [a, b] = [a, b].map(|net| self.slice(net, low, 128));
+                self.less(a, b)
+            }
             Op::Less if self.value(a) == Some(0) => {
                 let is_zero = self.equal(b, a);
                 self.not(is_zero)

@@ -35,45 +35,65 @@ module olympus_state_table #(
   end endgenerate
 
   localparam BITS = $clog2(DEPTH);
+  // A wide word has a further bit that is low once it is wiped. That saves a multiplexer before the
+  // RAM, and the reset of `read_data` gives INITIAL for free. In block RAM it is a parity bit.
+  localparam MARKED = BLOCK != 0 ? WIDTH % 8 == 0 && WIDTH % 9 != 0 : WIDTH >= 3;
+  localparam WORD   = MARKED ? WIDTH + 1 : WIDTH;
+
+  localparam [WIDTH:0] WIPED = {1'b0, INITIAL};
 
   wire             stores  = wiping || (advance && write);
   wire  [BITS-1:0] address = wiping ? wipe_address : write_address;
-  wire [WIDTH-1:0] data    = wiping ? INITIAL : write_data;
+  wire   [WIDTH:0] marked  = {!wiping, wiping && !MARKED ? INITIAL : write_data};
   wire             hits    = write && write_address == read_address;
+  wire             unused  = marked[WIDTH];
+
+  function is_wiped(input [WORD-1:0] word);
+    is_wiped = MARKED && !word[WORD-1];
+  endfunction
 
   integer row;
 
   generate
     if (BLOCK != 0) begin : g_block_ram
-      (* ram_style = "block", no_rw_check *) reg [WIDTH-1:0] ram [0:DEPTH-1];
+      (* ram_style = "block", no_rw_check *) reg [WORD-1:0] ram [0:DEPTH-1];
 
-      // For the reads of one and of two cycles ago: the RAM's word, and the last write since, if any
+      // The reads and the writes of one and of two cycles ago, and which writes have met those reads
       reg  [BITS-1:0] address1_q, address2_q;
-      reg [WIDTH-1:0] word1_q, word2_q, newer1_q, newer2_q;
-      reg             is_stale1_q, is_stale2_q;
+      reg  [WORD-1:0] word1_q, word2_q;
+      reg [WIDTH-1:0] written1_q, written2_q;
+      reg             met_at_once_q, met1_q, met2_q;
 
       wire hits1 = write && write_address == address1_q;
       wire hits2 = write && write_address == address2_q;
 
-      initial for (row = 0; row < DEPTH; row = row + 1) ram[row] = INITIAL;
+      // The last write that met the read, if any did
+      wire [1:0] source = hits2 ? 2'd3 : met1_q ? 2'd2 : {1'b0, met2_q};
 
-      always @(posedge clk) if (stores) ram[address] <= data;
+      initial for (row = 0; row < DEPTH; row = row + 1) ram[row] = WIPED[WORD-1:0];
+
+      always @(posedge clk) if (stores) ram[address] <= marked[WORD-1:0];
       always @(posedge clk) if (advance) word1_q <= ram[read_address];
 
       always @(posedge clk) if (advance) begin
-        {address1_q, is_stale1_q, newer1_q} <= {read_address, hits, data};
-        {address2_q, is_stale2_q, word2_q}  <= {address1_q, hits1 || is_stale1_q, word1_q};
+        {address1_q, written1_q, met_at_once_q} <= {read_address, write_data, hits};
+        {address2_q, written2_q, word2_q}       <= {address1_q, written1_q, word1_q};
+        {met1_q, met2_q}                        <= {hits1, met_at_once_q};
 
-        newer2_q  <= hits1 ? write_data : newer1_q;
-        read_data <= hits2 ? write_data : is_stale2_q ? newer2_q : word2_q;
+        if (source == 2'd0 && is_wiped(word2_q)) read_data <= INITIAL;
+        else if (source[1]) read_data <= source[0] ? write_data : written1_q;
+        else read_data <= source[0] ? written2_q : word2_q[WIDTH-1:0];
       end
     end else begin : g_lut_ram
-      (* ram_style = "distributed" *) reg [WIDTH-1:0] ram [0:DEPTH-1];
+      (* ram_style = "distributed" *) reg [WORD-1:0] ram [0:DEPTH-1];
 
-      initial for (row = 0; row < DEPTH; row = row + 1) ram[row] = INITIAL;
+      wire [WORD-1:0] word = ram[read_address];
 
-      always @(posedge clk) if (stores) ram[address] <= data;
-      always @(posedge clk) if (advance) read_data <= hits ? write_data : ram[read_address];
+      initial for (row = 0; row < DEPTH; row = row + 1) ram[row] = WIPED[WORD-1:0];
+
+      always @(posedge clk) if (stores) ram[address] <= marked[WORD-1:0];
+      always @(posedge clk) if (advance)
+        read_data <= !hits && is_wiped(word) ? INITIAL : hits ? write_data : word[WIDTH-1:0];
     end
   endgenerate
 

@@ -50,10 +50,15 @@ pub mod state_table {
 
     pub fn cost(width: u32, depth: u64) -> Resources {
         let (bits, address) = (u64::from(width), u64::from(depth.next_power_of_two().ilog2()));
+        // A bit that marks a word as wiped saves the multiplexer before the RAM.
+        let has_parity = width.is_multiple_of(8) && !width.is_multiple_of(9);
+        let is_marked = if is_block(width, depth) { has_parity } else { width >= 3 };
+        let (word, wiping) = (width + u32::from(is_marked), if is_marked { 0 } else { bits });
         if is_block(width, depth) {
-            let logic = Resources::logic(3 * bits + 3 * address, 4 * bits + 2 * address);
-            return Resources { bram18: blocks(width, depth), ..logic };
+            let logic = Resources::logic(bits + wiping + 3 * address, 4 * bits + 2 * address);
+            return Resources { bram18: blocks(word, depth), ..logic };
         }
-        Resources::logic(8 * bits.div_ceil(7) * depth.div_ceil(64) + 2 * bits + 2 * address, bits)
+        let ram = 8 * u64::from(word.div_ceil(7)) * depth.div_ceil(64);
+        Resources::logic(ram + bits + wiping + 2 * address, bits)
     }
 }

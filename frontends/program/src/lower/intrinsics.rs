@@ -39,6 +39,10 @@ impl<'a> Lowerer<'a, '_> {
                 }
                 (a, ..) => a,
             },
+            "distance" => {
+                let ((a, ty), (b, _)) = (self.scalar(a)?, self.scalar(b)?);
+                Value::Scalar(self.stage.flow.distance(a, b), ty)
+            }
             "list" => self.new_list(site),
             "push" => self.push(a, b).map(|()| Value::unit())?,
             "effects" => self.usize(self.state.effects),

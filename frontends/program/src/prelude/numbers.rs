@@ -97,10 +97,13 @@ mod integer {
     fn abs(x: _) -> _ { if x < 0 { 0 - x } else { x } }
     fn unsigned_abs(x: _) -> _ { intrinsic::unsigned(x.abs()) }
     fn abs_diff(a: _, b: _) -> _ {
-        let is_less = a < b;
-        let larger = if is_less { b } else { a };
-        let distance = intrinsic::unsigned(larger - if is_less { a } else { b });
-        if intrinsic::is_signed(a) { distance } else { intrinsic::least(distance, larger, larger) }
+        if intrinsic::is_signed(a) || intrinsic::bits(a) == 128 {
+            let is_less = a < b;
+            let larger = if is_less { b } else { a };
+            intrinsic::unsigned(larger - if is_less { a } else { b })
+        } else {
+            intrinsic::distance(a, intrinsic::like(b, a))
+        }
     }
     fn signum(x: _) -> _ { intrinsic::like(if x < 0 { -1 } else if x == 0 { 0 } else { 1 }, x) }
     fn is_negative(x: _) -> bool { x < 0 }
