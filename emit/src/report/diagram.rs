@@ -165,10 +165,12 @@ fn unit(kernel: &SizedKernel, design: &UnitDesign, core_colour: &str) -> Element
     };
     if kernel.is_scheduled() {
         let sets = counted(design.buffer_sets.into(), "buffer set");
+        let ranges =
+            super::memories::ram(&design.memories.ranges).map(|ram| format!("{ram} for each core"));
         items.extend(block(
             column(500.0, 200.0, direct..rows),
             MEMORY,
-            &[&sets, &ram(&design.memories.per_set)],
+            &[&sets, &ram(&design.memories.per_set), &ranges.unwrap_or_default()],
         ));
         items.extend(block(column(745.0, 90.0, direct..rows), BUS, &["crossbar"]));
         let y = (middle(direct) + middle(rows - 1)) / 2.0;

@@ -12,6 +12,7 @@ use olympus_mnemosyne::{Options, Prices, allocate};
 use super::adapter_cost::AdapterCost;
 use super::cost::{self, LinkWidths, MemoryPair};
 use super::memories::{Temporaries, lanes_by_array, problems};
+use super::ranges;
 
 /// `options` with each mix of the board's kinds of RAM that the planner trades among.
 pub fn ram_choices(
@@ -65,20 +66,30 @@ pub fn variants(
         let [set_plans, core_plans, input_plans] =
             problems(kernel, lanes, temporaries).each_ref().map(plans);
         let (core_plans, inputs) = (core_plans?, input_sets(kernel, lanes, input_plans?));
-        for (per_set, unshared_set) in set_plans? {
+        let mut sets = Vec::new();
+        for Allocated { plan, unshared, options } in set_plans? {
+            if temporaries == Temporaries::PerCore {
+                for (ranges, rest) in ranges::choices(kernel, &plan, technology, options)? {
+                    let unshared = unshared_cost(&rest.problem, technology, options)?;
+                    sets.push((rest, unshared, Some(ranges)));
+                }
+            }
+            sets.push((plan, unshared, None));
+        }
+        for (per_set, unshared_set, ranges) in sets {
             let link = LinkWidths::new(kernel, Holder::Set, &per_set);
-            let choices = core_plans
-                .iter()
-                .flat_map(|core| inputs.iter().map(|inputs| (core.clone(), inputs.clone())));
-            pairs.extend(choices.map(|((per_core, unshared_core), inputs)| MemoryPair {
-                core: cost::watched_core(kernel, &per_core),
+            let choices =
+                core_plans.iter().flat_map(|core| inputs.iter().map(move |inputs| (core, inputs)));
+            pairs.extend(choices.map(|(core, inputs)| MemoryPair {
+                core: cost::watched_core(kernel, &core.plan),
                 per_set: per_set.clone(),
-                per_core,
+                per_core: core.plan.clone(),
                 unshared_set,
-                unshared_core,
+                unshared_core: core.unshared,
                 link,
                 adapters,
-                inputs,
+                inputs: inputs.clone(),
+                ranges: ranges.clone(),
             }));
         }
     }
@@ -89,10 +100,10 @@ pub fn variants(
 fn input_sets(
     kernel: &CoreSpec,
     lanes: &[u32],
-    plans: Vec<(Arc<BankPlan>, Resources)>,
+    plans: Vec<Allocated>,
 ) -> Vec<Option<Box<MemoryPair>>> {
     let adapters = AdapterCost::of_sets(kernel, Holder::InputSet, lanes_by_array(kernel, lanes));
-    let set = |(per_set, unshared_set): (Arc<BankPlan>, _)| {
+    let set = |Allocated { plan: per_set, unshared: unshared_set, .. }| {
         let link = LinkWidths::new(kernel, Holder::InputSet, &per_set);
         kernel.overlap.map(|_| {
             Box::new(MemoryPair { per_set, unshared_set, link, adapters, ..MemoryPair::default() })
@@ -101,20 +112,34 @@ fn input_sets(
     plans.into_iter().map(set).collect()
 }
 
-/// Plans for `problem` on different kinds of RAM, each beside what it would take unshared.
-fn bank_plans(
+/// A plan, with what it would take unshared, and the options that gave it.
+struct Allocated<'a> {
+    plan: Arc<BankPlan>,
+    unshared: Resources,
+    options: &'a Options,
+}
+
+/// Plans for `problem` on different kinds of RAM.
+fn bank_plans<'a>(
     problem: &MemoryProblem,
     technology: &Technology,
-    choices: &[Options],
-) -> Result<Vec<(Arc<BankPlan>, Resources)>, Diagnostics> {
-    let mut plans: Vec<(Arc<BankPlan>, Resources)> = Vec::new();
+    choices: &'a [Options],
+) -> Result<Vec<Allocated<'a>>, Diagnostics> {
+    let mut plans: Vec<Allocated> = Vec::new();
     for options in choices {
         let plan = allocate(problem, technology, options)?;
-        if plans.iter().all(|(known, _)| known.resources != plan.resources) {
-            let unshared =
-                allocate(problem, technology, &Options { sharing: false, ..options.clone() })?;
-            plans.push((Arc::new(plan), unshared.resources));
+        if plans.iter().all(|known| known.plan.resources != plan.resources) {
+            let unshared = unshared_cost(problem, technology, options)?;
+            plans.push(Allocated { plan: Arc::new(plan), unshared, options });
         }
     }
     Ok(plans)
+}
+
+fn unshared_cost(
+    problem: &MemoryProblem,
+    technology: &Technology,
+    options: &Options,
+) -> Result<Resources, Diagnostics> {
+    Ok(allocate(problem, technology, &Options { sharing: false, ..options.clone() })?.resources)
 }

@@ -53,8 +53,9 @@ pub struct Paths<'a> {
     /// The slowest of each route in each holder.
     slowest: Vec<Path<'a>>,
     /// Of one copy of each holder, in BRAM18.
-    areas: [(Holder, u64); 3],
+    areas: [(Holder, u64); 4],
     per_set: Resources,
+    ranges: Resources,
     core_luts: u64,
     /// Overlapping calls keep their read data beside the core.
     holds_at_core: bool,
@@ -68,18 +69,23 @@ impl Model {
 
     pub fn paths_of<'a>(&'a self, pair: &'a MemoryPair) -> Paths<'a> {
         let inputs = pair.inputs.as_ref().map(|inputs| &*inputs.per_set);
-        self.paths(&pair.per_set, &pair.per_core, inputs, pair.core.lut)
+        let ranges = pair.ranges.as_ref().map(|own| &*own.plan);
+        self.paths(&pair.per_set, &pair.per_core, [inputs, ranges], pair.core.lut)
     }
 
     fn paths<'a>(
         &'a self,
         set: &'a BankPlan,
         core: &'a BankPlan,
-        inputs: Option<&'a BankPlan>,
+        [inputs, ranges]: [Option<&'a BankPlan>; 2],
         core_luts: u64,
     ) -> Paths<'a> {
-        let plans =
-            [(Holder::Set, Some(set)), (Holder::Core, Some(core)), (Holder::InputSet, inputs)];
+        let plans = [
+            (Holder::Set, Some(set)),
+            (Holder::Core, Some(core)),
+            (Holder::InputSet, inputs),
+            (Holder::Core, ranges),
+        ];
         let mut slowest = Vec::new();
         for (holder, plan) in plans {
             let all = plan.map(|plan| paths_in(plan, holder)).unwrap_or_default();
@@ -95,6 +101,7 @@ impl Model {
             slowest,
             areas,
             per_set: set.resources,
+            ranges: ranges.map(|own| own.resources).unwrap_or_default(),
             core_luts,
             holds_at_core: inputs.is_some(),
         }
@@ -171,7 +178,7 @@ impl Paths<'_> {
     }
 
     fn store_groups(&self, size: Size, holder: Holder) -> u32 {
-        size.store_groups(holder, &self.per_set)
+        size.store_groups(holder, if holder == Holder::Core { &self.ranges } else { &self.per_set })
     }
 
     fn crossbar_ways(&self, path: &Path, size: Size) -> u32 {
@@ -218,7 +225,12 @@ pub fn slowest_path(
         let (memories, size) = (&design.memories, Size::of(design));
         let inputs = (size.input_sets > 0).then_some(&*memories.per_input_set);
         let core = watched_core(spec, &memories.per_core);
-        let paths = model.paths(&memories.per_set, &memories.per_core, inputs, core.lut);
+        let paths = model.paths(
+            &memories.per_set,
+            &memories.per_core,
+            [inputs, Some(&memories.ranges)],
+            core.lut,
+        );
         let path = match paths.slowest(size) {
             Some((path, _)) => path.description(&spec.name, paths.crossbar_ways(path, size)),
             None => format!("the control logic of `{}`", kernel.name),

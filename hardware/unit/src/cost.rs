@@ -21,6 +21,7 @@ use olympus_ir::{Bits, Bytes, Resources, index_bits};
 use super::adapter_cost::AdapterCost;
 use super::flow::{Motion, Mover};
 use super::memories::{holding_state, is_dma_port};
+use super::ranges::Ranges;
 use super::workload::Workload;
 
 fn mover_cost(mover: &Mover<'_>) -> Resources {
@@ -137,7 +138,10 @@ pub fn watched_core(kernel: &CoreSpec, per_core: &BankPlan) -> Resources {
 
 /// The cores and sets with their memories, scheduler and multiplexers.
 pub fn replicated(movers: &[Mover<'_>], memories: &MemoryPair, size: Size) -> Resources {
-    let cores = (memories.core + memories.per_core.resources + memories.adapters.per_core)
+    let cores = (memories.core
+        + memories.per_core.resources
+        + memories.ranged()
+        + memories.adapters.per_core)
         * size.cores.into();
     let slots = |holder| core_slot::cost(size.reach(holder)) * size.cores.into();
     let Some(inputs) = &memories.inputs else {
@@ -164,9 +168,10 @@ fn sets(movers: &[Mover<'_>], memories: &MemoryPair, holder: Holder, size: Size)
             link.job_scalars,
         )
         + adapters.per_set;
-    let groups = size.store_groups(holder, &memories.per_set.resources);
     let walkers = movers.iter().filter(|m| m.flow.holder == holder).map(|mover| {
-        let select = row_select::cost(sets, groups, Bits(mover.row_bits()));
+        let ranges = memories.ranges.as_ref().map(|own| &*own.plan);
+        let (rams, groups) = mover.sources(size, &memories.per_set, ranges);
+        let select = row_select::cost(rams, groups, Bits(mover.row_bits()));
         walker::cost(sets) + select * u64::from(mover.flow.motion == Motion::Store)
     });
     per_core * cores.into() + per_set * sets.into() + walkers.sum()
@@ -185,17 +190,28 @@ pub struct MemoryPair {
     pub adapters: AdapterCost,
     /// Where calls overlap, the same for an input set, without a core.
     pub inputs: Option<Box<MemoryPair>>,
+    /// What is not in `per_set`, if that is anything.
+    pub ranges: Option<Ranges>,
 }
 
 impl MemoryPair {
+    pub fn suits(&self, size: Size) -> bool {
+        self.ranges.as_ref().is_none_or(|own| own.count * size.cores == size.buffer_sets)
+    }
+
+    fn ranged(&self) -> Resources {
+        self.ranges.as_ref().map(|own| own.plan.resources).unwrap_or_default()
+    }
+
     pub fn to_memories(&self, size: Size) -> Memories {
         let inputs = self.inputs.as_deref().cloned().unwrap_or_default();
         Memories {
             per_set: self.per_set.clone(),
             per_core: self.per_core.clone(),
             per_input_set: inputs.per_set,
+            ranges: self.ranges.as_ref().map(|own| own.plan.clone()).unwrap_or_default(),
             unshared: self.unshared_set * size.buffer_sets.into()
-                + self.unshared_core * size.cores.into()
+                + (self.unshared_core + self.ranged()) * size.cores.into()
                 + inputs.unshared_set * size.input_sets.into(),
         }
     }

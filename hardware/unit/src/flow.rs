@@ -4,7 +4,8 @@ use crate::holder::Holder;
 use crate::size::Size;
 use olympus_ip_library::figures::dma::{pack, row_select};
 use olympus_ip_library::figures::stream::fifo;
-use olympus_ir::plan::{Master, Transfer, UnitDesign};
+use olympus_ir::memory::BankPlan;
+use olympus_ir::plan::{Master, Memories, Transfer, UnitDesign};
 use olympus_ir::system::{BLOCK_BYTES, HostBuffer, Interface, Protection, Role};
 use olympus_ir::{Bits, Bytes, Cycles, Words};
 
@@ -202,8 +203,19 @@ impl Mover<'_> {
         pack::slack(widest.count_of(self.master.data_bits), self.lateness(design))
     }
 
+    /// The RAMs from which a storer takes its rows, and the groups in which it gathers them.
+    pub fn sources(&self, size: Size, per_set: &BankPlan, ranges: Option<&BankPlan>) -> (u32, u32) {
+        let is_own = |plan: &&BankPlan| {
+            plan.problem.arrays.iter().any(|own| own.name == self.flow.buffer.name)
+        };
+        let (holder, plan) =
+            ranges.filter(is_own).map_or((self.flow.holder, per_set), |own| (Holder::Core, own));
+        (size.count(holder), size.store_groups(holder, &plan.resources))
+    }
+
     pub fn store_groups(&self, design: &UnitDesign) -> u32 {
-        Size::of(design).store_groups(self.flow.holder, &design.memories.per_set.resources)
+        let Memories { per_set, ranges, .. } = &design.memories;
+        self.sources(Size::of(design), per_set, Some(ranges)).1
     }
 
     /// What the way from the buffer sets adds to the latency of their RAM.

@@ -5,15 +5,17 @@ use crate::clock::Model;
 use crate::cost::MemoryPair;
 use crate::size::Size;
 
-/// For each of `pairs`, and within that for each of `sizes`, whether such a unit reaches the first of
-/// the target's `wanted_mhz` that any of them reaches. If none does, all count as doing so.
+/// For each of `pairs`, and within that for each of `sizes`, whether there is such a unit, and it reaches
+/// the first of the target's `wanted_mhz` that any of them reaches. If none does, all count as doing so.
 pub fn in_time(pairs: &[&MemoryPair], sizes: &[Size], target: Target) -> Vec<Vec<bool>> {
     let Some(model) = Model::of(target.board) else {
-        return vec![vec![true; sizes.len()]; pairs.len()];
+        let suited = |pair: &&MemoryPair| sizes.iter().map(|&size| pair.suits(size)).collect();
+        return pairs.iter().map(suited).collect();
     };
     let clocks = pairs.iter().map(|pair| {
         let paths = model.paths_of(pair);
-        sizes.iter().map(|&size| f64::from(paths.mhz(size))).collect()
+        let mhz = |&size| if pair.suits(size) { f64::from(paths.mhz(size)) } else { f64::MIN };
+        sizes.iter().map(mhz).collect()
     });
     let clocks: Vec<Vec<f64>> = clocks.collect();
     let best = clocks.iter().flatten().copied().fold(0.0, f64::max);

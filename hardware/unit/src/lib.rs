@@ -22,6 +22,7 @@ mod overlap;
 mod parts;
 pub mod pipeline;
 mod prediction;
+mod ranges;
 mod records;
 mod rehearsal;
 mod size;

@@ -69,7 +69,7 @@ pub fn core_ports(array: &Array) -> impl Iterator<Item = (&MemoryPort, ArrayPort
 }
 
 /// One memory for each part of `array` that is no single value.
-fn memory_arrays(core: &Core, array: &Array, lanes: u32) -> Vec<MemoryArray> {
+pub fn memory_arrays(core: &Core, array: &Array, lanes: u32) -> Vec<MemoryArray> {
     let guarantees = |old_data| Guarantees { old_data, last_write_wins: true, bounds: false };
     if let Some(mapping) = &array.mapping {
         let ports = bus_ports(core, array, &mapping.space);
@@ -212,6 +212,18 @@ pub fn problems(kernel: &CoreSpec, lanes: &[u32], temporaries: Temporaries) -> [
         let (owners, arrays): (Vec<usize>, _) = members.iter().flat_map(memories_of).unzip();
         MemoryProblem { arrays, graph: graph_of_parts(&kernel.compatibility, &owners) }
     })
+}
+
+/// The memories of `problem` that are `taken`, and the problem of the others.
+pub fn split(
+    problem: &MemoryProblem,
+    taken: impl Fn(&MemoryArray) -> bool,
+) -> (Vec<MemoryArray>, MemoryProblem) {
+    let (taken, kept): (Vec<usize>, Vec<usize>) =
+        (0..problem.arrays.len()).partition(|&at| taken(&problem.arrays[at]));
+    let [taken, arrays] =
+        [&taken, &kept].map(|places| places.iter().map(|&at| problem.arrays[at].clone()).collect());
+    (taken, MemoryProblem { arrays, graph: graph_of_parts(&problem.graph, &kept) })
 }
 
 /// The graph among memories that each hold a part of the array `owners[i]`, which are in order.

@@ -7,7 +7,7 @@ use olympus_ir::system::Interface;
 use olympus_ir::{Diagnostic, Diagnostics};
 
 /// What [`part`] may add to the name of a top.
-pub const PART_WORDS: [&str; 5] = ["core", "set", "inputs", "plm", INNER];
+pub const PART_WORDS: [&str; 6] = ["core", "set", "inputs", "ranges", "plm", INNER];
 const INNER: &str = "inner";
 
 /// The top module of each unit and of each member of a pipeline.

@@ -42,7 +42,7 @@ impl Size {
     /// is what some cores visit, and so lies together. RAM in LUTs is fast enough without groups.
     pub fn store_groups(self, holder: Holder, each: &Resources) -> u32 {
         const MOST_IN_A_LUT: u32 = 4;
-        let is_slow = holder == Holder::Set && each.bram18 + each.uram > 0;
+        let is_slow = matches!(holder, Holder::Set | Holder::Core) && each.bram18 + each.uram > 0;
         match self.count(holder) {
             sets if !is_slow || sets <= MOST_IN_A_LUT => 1,
             sets => sets.div_ceil(self.reach(holder).clamp(2, MOST_IN_A_LUT)),

@@ -37,11 +37,12 @@ pub struct UnitDesign {
 
 impl UnitDesign {
     /// Each plan of memories, with what owns a copy of it and the number of those.
-    pub fn bank_plans(&self) -> [(&'static str, &BankPlan, u32); 3] {
-        let Memories { per_set, per_core, per_input_set, .. } = &self.memories;
+    pub fn bank_plans(&self) -> [(&'static str, &BankPlan, u32); 4] {
+        let Memories { per_set, per_core, per_input_set, ranges, .. } = &self.memories;
         [
             ("input set", per_input_set, self.input_sets),
             ("buffer set", per_set, self.buffer_sets),
+            ("core's buffer sets", ranges, self.cores),
             ("core", per_core, self.cores),
         ]
     }
@@ -102,8 +103,21 @@ pub struct Memories {
     /// One copy for each input set.
     #[serde(default)]
     pub per_input_set: Arc<BankPlan>,
+    /// One copy for each core: the arrays whose buffer sets are address ranges of one RAM.
+    #[serde(default, skip_serializing_if = "holds_nothing")]
+    pub ranges: Arc<BankPlan>,
     /// What all those copies would take if no arrays shared a block.
     pub unshared: Resources,
+}
+
+fn holds_nothing(plan: &BankPlan) -> bool {
+    plan.problem.arrays.is_empty()
+}
+
+impl Memories {
+    pub fn is_ranged(&self, array: &str) -> bool {
+        self.ranges.problem.arrays.iter().any(|own| own.name == array)
+    }
 }
 
 /// One thing that a part of the unit can be waiting for.

@@ -8,7 +8,7 @@ use olympus_testkit::synthetic::{Kernel, write_system};
 
 use crate::shapes::{every_role, moving_only, pairs};
 
-/// Simulates `kernel` for each `(jobs, stall)`, and returns its entry in the plan.
+/// Simulates `kernel` for each `(jobs, stall)`, and returns its entry in the plan, with `has_ranges`.
 fn check(kernel: &Kernel, runs: &[(usize, f64)]) -> serde_json::Value {
     let scratch = Scratch::new();
     write_system(&scratch, std::slice::from_ref(kernel));
@@ -26,7 +26,9 @@ fn check(kernel: &Kernel, runs: &[(usize, f64)]) -> serde_json::Value {
         assert_eq!(report["kernels"][0]["jobs"], jobs);
     }
     let plan: serde_json::Value = serde_json::from_str(&scratch.read("out/plan.json")).unwrap();
-    plan["kernels"][0].clone()
+    let mut entry = plan["kernels"][0].clone();
+    entry["has_ranges"] = scratch.read("out/rtl/files.f").contains("_ranges_plm.v").into();
+    entry
 }
 
 const RUNS: [(usize, f64); 5] = [(0, 0.0), (1, 0.0), (2, 0.5), (41, 0.0), (13, 0.9)];
@@ -63,6 +65,19 @@ fn every_role_with_jobs_that_finish_out_of_order() {
 fn wide_transfers_of_jobs_that_end_within_a_bus_word() {
     let settings = ["units: 1", "cores: 1", "buffer_sets: 4"];
     check(&moving_only("bytes", &settings, &[(8, 4097), (190, 35), (13, 99)]), &RUNS);
+}
+
+#[test]
+fn buffer_sets_as_ranges_of_one_ram() {
+    let mut scalars =
+        pairs("few", &["units: 1", "cores: 1", "buffer_sets: 4"], &[(64, 125), (30, 99)]);
+    (scalars.has_scalars, scalars.relies_on_held_data) = (true, true);
+    // Its storer gathers from groups of cores, and its DMA moves several elements at once.
+    let many = pairs("many", &["units: 1", "cores: 5", "buffer_sets: 10"], &[(16, 251)]);
+    for mut kernel in [scalars, many] {
+        kernel.system_settings.push("rams: [bram]".into());
+        assert_eq!(check(&kernel, &RUNS)["has_ranges"], true, "{}", kernel.name);
+    }
 }
 
 #[test]

@@ -58,6 +58,8 @@ pub struct Kernel {
     pub has_scalars: bool,
     /// More lines for the kernel's entry in the system file, such as `cores: 2`.
     pub settings: Vec<String>,
+    /// More lines for the system itself.
+    pub system_settings: Vec<String>,
 }
 
 /// The value of the scalar `bias`.
@@ -143,5 +145,7 @@ pub fn write_system(scratch: &Scratch, kernels: &[Kernel]) {
         scratch.write(&format!("{}.v", kernel.name), kernel.verilog());
     }
     let entries: String = kernels.iter().map(Kernel::yaml).collect();
-    scratch.write("system.yaml", format!("name: made\nkernels:\n{entries}"));
+    let settings = kernels.iter().flat_map(|kernel| &kernel.system_settings);
+    let settings: String = settings.map(|line| format!("{line}\n")).collect();
+    scratch.write("system.yaml", format!("name: made\n{settings}kernels:\n{entries}"));
 }

@@ -1,7 +1,6 @@
 //! The cores and buffer sets of the top module, with their scheduler and crossbar.
 
 use crate::holder::Holder;
-use olympus_ir::memory::PortSignal;
 use olympus_ir::registers::{ArgumentKind, SUSPECT_BITS};
 use olympus_ir::system::{CoreSpec, ScalarScope};
 use olympus_netlist::{Direction, Expr, Instance};
@@ -11,8 +10,8 @@ use super::link::{Link, scalar_field};
 use super::movers::Movers;
 use super::set::mover_ports;
 use super::streams::{self, Call};
-use super::{Top, free_running};
-use crate::flow::{self};
+use super::{Top, free_running, ranges};
+use crate::flow::Mover;
 use crate::waits::WaitKind;
 
 /// The scheduler's side of the cores, all cores side by side.
@@ -64,8 +63,10 @@ pub(super) fn build(top: &mut Top<'_>, control: &Control, kernel: &CoreSpec, mov
     let [to_cores, to_sets] = crossbar(top, block, &link, &cores.uses);
     top.module.section("Cores");
     for number in 0..top.context.design.cores {
-        let busy = cores.uses.slice(number * reach, reach).any();
+        let uses = cores.uses.slice(number * reach, reach);
+        let busy = uses.clone().any();
         let instance = to_cores.join(core(top, control, kernel, &cores, (number, busy)), number);
+        let instance = ranges::join(top, instance, movers, (number, &uses));
         top.module.instantiate(join_movers(top, instance, movers, Holder::Core, 0));
     }
     place_sets(top, control, movers, &to_sets);
@@ -246,21 +247,14 @@ pub(super) fn join_movers(
     if holder == Holder::Core {
         instance.connections.extend(movers.direct.iter().cloned());
     }
-    let design = top.context.design;
-    let all = flow::movers(top.context.flows, &design.transfers, &design.masters);
-    let own = all
-        .iter()
-        .filter(|mover| !mover.flow.motion.is_streamed() && !mover.flow.motion.is_direct())
-        .zip(&movers.memory_sides);
-    for (mover, side) in own.filter(|(mover, _)| mover.flow.holder == holder) {
-        for port in mover_ports(mover) {
-            let net = match port.signal {
-                PortSignal::Enable => side.enable.bit(number),
-                PortSignal::Address => side.row.clone(),
-                PortSignal::ReadData => side.data.slice(number * port.width, port.width),
-                _ => side.data.clone(),
-            };
-            instance = instance.connect(port.name, &net);
+    let ends_here = |mover: &Mover| {
+        mover.flow.holder == holder
+            && !top.context.design.memories.is_ranged(&mover.flow.buffer.name)
+    };
+    for (mover, side) in movers.with_sides(top.context).into_iter().filter(|own| ends_here(&own.0))
+    {
+        for port in mover_ports(&mover) {
+            instance = instance.connect(&port.name, &side.net(&port, number));
         }
     }
     instance

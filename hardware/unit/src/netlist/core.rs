@@ -7,12 +7,12 @@ use olympus_ir::memory::MemoryArray;
 use olympus_ir::system::{Control, Core, CoreSpec, ScalarScope};
 use olympus_netlist::{Direction, Expr, Instance, Module};
 
-use super::Context;
 use super::core_guards::Watch;
 use super::core_streams::{self, CallEnd};
 use super::link::{Link, scalar_field};
 use super::set::declare_mover_ports;
 use super::storage::{Nets, Storage, net};
+use super::{Context, ranges};
 use crate::memories::external;
 
 pub(super) fn module(context: Context<'_>, kernel: &CoreSpec, links: &[Link]) -> Module {
@@ -29,6 +29,7 @@ pub(super) fn module(context: Context<'_>, kernel: &CoreSpec, links: &[Link]) ->
     links.iter().for_each(|link| link.declare_ports(&mut module, Direction::Output));
     let mut nets = declare_mover_ports(context, &mut module, Holder::Core);
     nets.extend(declare_mover_ports(context, &mut module, Holder::Queue));
+    ranges::declare_ports(context, &mut module, &mut nets);
     module.port_group("Scalars of the run");
     for scalar in kernel.scalars_per(ScalarScope::Run) {
         let port = scalar_field(scalar);
@@ -52,10 +53,10 @@ pub(super) fn module(context: Context<'_>, kernel: &CoreSpec, links: &[Link]) ->
     wiring.connect_values(kernel);
     wiring.queue_results(context);
     let plans = design.bank_plans().map(|(_, banks, _)| banks);
-    let external = external(kernel);
+    let as_seen = [external(kernel), ranges::in_one_set(context, kernel)].concat();
     let memories: Memories = (plans.iter())
         .flat_map(|banks| &banks.problem.arrays)
-        .chain(&external)
+        .chain(&as_seen)
         .map(|memory| (memory.name.as_str(), memory))
         .collect();
     for array in &kernel.arrays {
@@ -73,11 +74,13 @@ pub(super) fn module(context: Context<'_>, kernel: &CoreSpec, links: &[Link]) ->
     module.section("The core");
     module.instantiate(instance);
     super::wipe::insert(kernel, design, &mut module, &mut nets);
+    ranges::address_sets(context, &mut module, &mut nets);
     let mut storage = Storage::new(&mut module, &mut nets);
     for array in Holder::Core.arrays(kernel) {
         storage.hold(array);
     }
-    storage.hold_memories(context.module_name("core_plm"), &design.memories.per_core);
+    storage.hold_memories(context.module_name("core_plm"), "u_memories", &design.memories.per_core);
+    storage.hold_memories(context.module_name("ranges_plm"), "u_ranges", &design.memories.ranges);
     module
 }
 

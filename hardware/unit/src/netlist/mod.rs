@@ -28,6 +28,7 @@ mod member;
 mod movers;
 mod overlap;
 mod pipeline;
+mod ranges;
 mod set;
 mod state;
 mod storage;
@@ -137,7 +138,10 @@ pub fn modules(plan: &Plan, kernel: &SizedKernel, design: &UnitDesign) -> Vec<Mo
 fn parts(context: Context<'_>, kernel: &CoreSpec) -> Vec<Module> {
     let memories =
         [Holder::Core, Holder::InputSet, Holder::Set].map(|holder| context.banks(holder));
-    let memories = memories.into_iter().filter(|(banks, _)| is_built(banks));
+    let memories = memories
+        .into_iter()
+        .chain([(&*context.design.memories.ranges, "ranges")])
+        .filter(|(banks, _)| is_built(banks));
     let mut modules: Vec<Module> = memories
         .map(|(banks, part)| {
             olympus_mnemosyne::netlist(banks, &context.module_name(&format!("{part}_plm")))

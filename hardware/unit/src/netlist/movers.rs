@@ -5,19 +5,21 @@ mod records;
 use crate::holder::Holder;
 use std::collections::BTreeMap;
 
+use olympus_ir::memory::PortSignal;
 use olympus_ir::registers::ArgumentKind;
 use olympus_ir::system::{BATCH_HEADER, BLOCK_BYTES, Repeat};
 use olympus_ir::{Bytes, Cycles, ElementType, index_bits};
 use olympus_netlist::{Direction, Expr, Instance};
 
 use self::records::Opened;
-use super::Top;
 use super::bus::Channel;
 use super::control::Control;
 use super::member::port_name;
+use super::set::MoverPort;
 use super::streams::StreamSide;
 use super::vault::Lane;
 use super::wire::Wire;
+use super::{Context, Top};
 use crate::flow::{self, Motion, Mover};
 use crate::waits::WaitKind;
 
@@ -26,7 +28,7 @@ pub struct MemorySide {
     /// One bit for each buffer set, or one for all cores.
     pub enable: Expr,
     pub row: Expr,
-    /// What it writes, or every set's read data side by side.
+    /// What it writes, or the read data of every RAM side by side.
     pub data: Expr,
 }
 
@@ -51,6 +53,29 @@ pub struct Movers {
     pub written: Vec<Expr>,
     /// The ports of `<top>_core` that serve its direct arrays and its lengths, with their nets.
     pub direct: Vec<(String, Expr)>,
+}
+
+impl MemorySide {
+    /// What goes to `port` of the set or the core that has this `number`.
+    pub fn net(&self, port: &MoverPort, number: u32) -> Expr {
+        match port.signal {
+            PortSignal::Enable => self.enable.bit(number),
+            PortSignal::Address => self.row.clone(),
+            PortSignal::ReadData => self.data.slice(number * port.width, port.width),
+            _ => self.data.clone(),
+        }
+    }
+}
+
+impl Movers {
+    /// Those that end in memories.
+    pub(super) fn with_sides<'a>(&self, context: Context<'a>) -> Vec<(Mover<'a>, &MemorySide)> {
+        let all = flow::movers(context.flows, &context.design.transfers, &context.design.masters);
+        let motion = |mover: &Mover| mover.flow.motion;
+        let own =
+            all.into_iter().filter(|own| !motion(own).is_streamed() && !motion(own).is_direct());
+        own.zip(&self.memory_sides).collect()
+    }
 }
 
 struct Walker {
@@ -319,8 +344,13 @@ impl Builder<'_, '_> {
     }
 
     fn store(&mut self) {
-        let (sets, row_bits) = (self.sets(), self.mover.row_bits());
-        let walker = self.declare_walker();
+        let (context, walker) = (self.top.context, self.declare_walker());
+        let of_core = |core| context.enables_of(&walker.enable, core).any();
+        let enable = match context.design.memories.is_ranged(&self.mover.flow.buffer.name) {
+            true => Expr::concat((0..context.design.cores).map(of_core)),
+            false => walker.enable.clone(),
+        };
+        let (sets, row_bits) = (enable.width(), self.mover.row_bits());
         let (set_data, data) =
             (self.wire("set_data", sets * row_bits), self.wire("data", row_bits));
         let ready = self.wire("ready", 1);
@@ -331,7 +361,7 @@ impl Builder<'_, '_> {
             .parameter("GROUPS", self.store_groups())
             .parameter("WIDTH", row_bits)
             .connect("clk", &self.top.clock)
-            .connect("enable", &walker.enable)
+            .connect("enable", &enable)
             .connect("rows", &set_data)
             .connect("chosen", &data);
         self.top.module.instantiate(select);

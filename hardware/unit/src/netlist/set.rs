@@ -43,7 +43,8 @@ pub(super) fn declare_mover_ports(
 ) -> BTreeMap<String, Expr> {
     let movers = flow::movers(context.flows, &context.design.transfers, &context.design.masters);
     let mut nets = BTreeMap::new();
-    for mover in movers.iter().filter(|mover| mover.flow.ends_in(holder)) {
+    let is_ranged = |mover: &Mover| context.design.memories.is_ranged(&mover.flow.buffer.name);
+    for mover in movers.iter().filter(|mover| mover.flow.ends_in(holder) && !is_ranged(mover)) {
         let (name, lanes) = (&mover.flow.buffer.name, mover.transfer.lanes);
         module.port_group(format!("The DMA's side of {name}: rows of {lanes} element(s)"));
         for port in mover_ports(mover) {
@@ -85,6 +86,6 @@ pub(super) fn module(context: Context<'_>, link: &Link) -> Module {
     {
         storage.hold_value(&scalar.name, scalar.element.width);
     }
-    storage.hold_memories(context.module_name(&format!("{part}_plm")), banks);
+    storage.hold_memories(context.module_name(&format!("{part}_plm")), "u_memories", banks);
     module
 }

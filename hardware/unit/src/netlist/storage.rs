@@ -249,9 +249,9 @@ impl<'a> Storage<'a> {
         }
     }
 
-    /// Instantiates the memory module `name`, unless `banks` holds nothing.
-    pub fn hold_memories(&mut self, name: String, banks: &BankPlan) {
-        let mut instance = Instance::new(name, "u_memories").connect("clk", &self.clock);
+    /// Instantiates the memory `module` as `name`, unless `banks` holds nothing.
+    pub fn hold_memories(&mut self, module: String, name: &str, banks: &BankPlan) {
+        let mut instance = Instance::new(module, name).connect("clk", &self.clock);
         for array in &banks.problem.arrays {
             for port in &array.ports {
                 for signal in port.signals() {

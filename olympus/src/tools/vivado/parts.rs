@@ -119,7 +119,7 @@ impl Kernel {
             return (Part::Unit, 0);
         } else if let Some(depth) = after("u_core") {
             return (Part::Core, depth);
-        } else if let Some(depth) = after("u_memories") {
+        } else if let Some(depth) = after("u_memories").or_else(|| after("u_ranges")) {
             let array =
                 levels.get(depth).and_then(|ram| ram.strip_prefix("u_")?.rsplit_once("_ram"));
             return (Part::Memory(array.map(|(array, _)| array.to_owned())), depth);
