@@ -66,9 +66,11 @@ pub fn variants(
         let [set_plans, core_plans, input_plans] =
             problems(kernel, lanes, temporaries).each_ref().map(plans);
         let (core_plans, inputs) = (core_plans?, input_sets(kernel, lanes, input_plans?));
-        let mut sets = Vec::new();
-        for Allocated { plan, unshared, options } in set_plans? {
-            if temporaries == Temporaries::PerCore {
+        let (set_plans, mut sets) = (set_plans?, Vec::new());
+        let all_blocks: Vec<_> = set_plans.iter().map(|own| ranges::blocks(&own.plan)).collect();
+        for (Allocated { plan, unshared, options }, own) in set_plans.into_iter().zip(&all_blocks) {
+            let is_leanest = !all_blocks.iter().any(|other| other != own && other.fits_in(own));
+            if temporaries == Temporaries::PerCore && is_leanest {
                 for (ranges, rest) in ranges::choices(kernel, &plan, technology, options)? {
                     let unshared = unshared_cost(&rest.problem, technology, options)?;
                     sets.push((rest, unshared, Some(ranges)));

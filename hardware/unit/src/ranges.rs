@@ -49,6 +49,10 @@ fn for_sets(mut memory: MemoryArray, count: u32) -> MemoryArray {
     memory
 }
 
+pub fn blocks(plan: &BankPlan) -> Resources {
+    Resources { lut: 0, ff: 0, ..plan.resources }
+}
+
 /// The ways to use ranges for a set whose plan `whole` takes blocks, if they take no more
 /// blocks. Each comes with the plan for the rest of a set.
 pub fn choices(
@@ -57,7 +61,6 @@ pub fn choices(
     technology: &Technology,
     options: &Options,
 ) -> Result<Vec<(Ranges, Arc<BankPlan>)>, Diagnostics> {
-    let blocks = |plan: &BankPlan| Resources { lut: 0, ff: 0, ..plan.resources };
     let is_ranged = |memory: &MemoryArray| {
         kernel.arrays.iter().any(|own| own.name == memory.name && can_be_ranged(kernel, own))
     };

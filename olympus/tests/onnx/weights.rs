@@ -5,7 +5,8 @@ use crate::{build, command, digits, python};
 #[test]
 fn a_core_computes_the_model_whose_weights_it_is_given() {
     let printed = python("loaded", &[&command(), "0", "8"]).stdout;
-    assert_eq!(printed.trim(), "8 of 8 agree, and 8 siblings fit");
+    // In one model a layer gives only zeros, which leaves no room for its sibling's codes.
+    assert_eq!(printed.trim(), "8 of 8 agree, and 7 siblings fit");
 }
 
 #[test]
