@@ -34,7 +34,9 @@ fn passes(program: &str, libraries: &[&str]) {
     let flags =
         "-std=c++17 -Wall -Wextra -Wpedantic -Werror -Iinclude -Isrc -Iparts test.cpp -o test";
     run(tool("g++").current_dir(scratch.root()).args(flags.split(' ')).args(libraries)).succeeds();
-    run(&mut std::process::Command::new(scratch.path("test"))).succeeds().says("all cases passed");
+    run(std::process::Command::new(scratch.path("test")).current_dir(scratch.root()))
+        .succeeds()
+        .says("all cases passed");
 }
 
 #[test]
