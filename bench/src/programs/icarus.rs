@@ -120,6 +120,7 @@ always @(posedge clk) begin
   idle <= idle + 1;
   if (rst_n) begin
     if (valid && taken) begin next <= next + 1; idle <= 0; end
+    if (given && ready) idle <= 0;
     if (!valid || taken) valid <= next + valid < {count} && (calm || $random(seed) % 3 != 0);
     if (^{{given, taken}} === 1'bx || idle == {PATIENCE}) begin $display("stuck"); $finish(0); end
     if (panics !== 0) begin $display("panic %b", panics); $finish(0); end

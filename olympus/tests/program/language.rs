@@ -26,7 +26,8 @@ fn each_part_of_the_subset_means_what_it_does_for_rustc() {
 
 #[test]
 fn random_programs_equal_rustc() {
-    all_agree(&(0..30).map(random_program).collect::<Vec<_>>());
+    // The last two unwrap what is never there.
+    all_agree(&(0..30).chain([680, 766]).map(random_program).collect::<Vec<_>>());
 }
 
 #[test]

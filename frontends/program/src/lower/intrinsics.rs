@@ -43,6 +43,9 @@ impl<'a> Lowerer<'a, '_> {
                 let ((a, ty), (b, _)) = (self.scalar(a)?, self.scalar(b)?);
                 Value::Scalar(self.stage.flow.distance(a, b), ty)
             }
+            // These two keep the type of a value that a constant condition rules out.
+            "either" => self.scalar(a).and_then(|(bit, _)| self.select(bit, &b, &c))?,
+            "payload" => self.plain(a)?.part(2).part(0).clone(),
             "list" => self.new_list(site),
             "push" => self.push(a, b).map(|()| Value::unit())?,
             "effects" => self.usize(self.state.effects),

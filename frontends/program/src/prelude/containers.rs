@@ -12,7 +12,8 @@ mod Option {
     fn copied(option: _) -> _ { option }
     fn cloned(option: _) -> _ { option }
     fn unwrap(option: _) -> _ {
-        match option { Some(value) => value, None => intrinsic::panic("unwrapped what has no value") }
+        let _ = if option.is_none() { intrinsic::panic("unwrapped what has no value") };
+        intrinsic::payload(option)
     }
     fn expect(option: _, _: _) -> _ { option.unwrap() }
     fn unwrap_or(option: _, other: _) -> _ { match option { Some(value) => value, None => other } }

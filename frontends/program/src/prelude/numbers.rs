@@ -200,7 +200,7 @@ mod float {
 
 /// What operators and other methods are made of.
 mod hidden {
-    fn checked((value, overflows): _) -> _ { if overflows { None } else { Some(value) } }
+    fn checked((value, overflows): _) -> _ { intrinsic::either(overflows, None, Some(value)) }
     fn saturated((value, overflows): _, is_low: bool) -> _ {
         let most = intrinsic::greatest(value);
         if overflows { if is_low { !most } else { most } } else { value }
