@@ -256,5 +256,14 @@ def case(seed, count, sibling=None):
         # Without it, onnxruntime's sums saturate on some processors.
         reduce_range=True,
     )
+    expected = run(model, graph.samples)
     # Its softmax of integers is itself off by a step.
-    return model, graph.samples, run(model, graph.samples), 1.01 / 255 if ending == "Softmax" else 0
+    tolerance = 1.01 / 255 if ending == "Softmax" else rounding_of_floats(model, expected)
+    return model, graph.samples, expected, tolerance
+
+
+def rounding_of_floats(model, expected):
+    """ONNX fixes no last bits for a batch normalisation that no quantiser follows."""
+    kinds = [node.op_type for node in reversed(model.graph.node)]
+    is_float = "BatchNormalization" in kinds[: kinds.index("DequantizeLinear")]
+    return 1e-6 * np.abs(expected).max() if is_float else 0

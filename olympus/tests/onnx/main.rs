@@ -36,6 +36,12 @@ fn the_cores_of_random_networks_give_onnxruntimes_results_at_their_planned_rate(
 }
 
 #[test]
+fn a_sum_that_is_a_whole_number_is_not_rounded_up() {
+    // Its weights have the odd unit 31, which does not divide its bias.
+    assert_eq!(python("cores", &[&command(), "107", "1"]).stdout.trim(), "1 of 1");
+}
+
+#[test]
 fn the_cores_of_unusual_networks_give_them_too() {
     python("unusual", &[&command()]);
 }

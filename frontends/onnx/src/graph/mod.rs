@@ -140,7 +140,8 @@ impl Graph {
 impl Origin {
     /// `error`, as one of this node.
     pub fn blame(&self, error: Diagnostic) -> Diagnostic {
-        Diagnostic { message: format!("{self}: {}", error.message), ..error }
+        let name = format!("{self}: ");
+        Diagnostic { message: name.clone() + error.message.trim_start_matches(&name), ..error }
     }
 }
 

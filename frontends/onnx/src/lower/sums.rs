@@ -78,15 +78,18 @@ impl Lowering {
             .map(|(at, it)| (it / units[at / length]).round() as i32)
             .collect();
 
-        // In units: what each sum of codes lacks, and how far it reaches.
-        let lacking = units.iter().enumerate().map(|(output, unit)| {
-            let row = output * length..(output + 1) * length;
-            let zeros = row.map(|at| match grid::multiple(2.0 * line(at).offset, line(at).scale) {
-                Some(halves) => f64::from(weights[at]) * halves / 2.0,
-                None => layer.weights[at] * line(at).offset / unit,
-            });
-            zeros.sum::<f64>() + layer.bias[output] / unit
+        // What each sum of codes lacks: a count of units, and a rest. A rest that is divided by the
+        // unit and multiplied again would not be the same number, and would tip exact ties.
+        let parts = layer.bias.iter().enumerate().map(|(output, &bias)| {
+            (output * length..(output + 1) * length).fold([0.0, bias], |[count, rest], at| {
+                match grid::multiple(2.0 * line(at).offset, line(at).scale) {
+                    Some(halves) => [count + f64::from(weights[at]) * halves / 2.0, rest],
+                    None => [count, rest + layer.weights[at] * line(at).offset],
+                }
+            })
         });
+        let parts: Vec<[f64; 2]> = parts.collect();
+        let lacking = parts.iter().zip(&units).map(|([count, rest], unit)| count + rest / unit);
         let lacking: Vec<f64> = lacking.collect();
         let most = self.most(&value);
         let reach = weights.chunks(length).map(|row| {
@@ -111,7 +114,8 @@ impl Lowering {
         let span = bias.iter().zip(&reach).map(|(bias, [_, high])| bias + high).max().unwrap_or(0);
         let chains =
             (0..bias.len()).map(|output| if is_alike { 0 } else { output }).map(|output| {
-                Chain::line(units[output], (lacking[output] - bias[output] as f64) * units[output])
+                let ([count, rest], unit) = (parts[output], units[output]);
+                Chain::line(unit, (count - bias[output] as f64) * unit + rest)
             });
         let (chains, count) = (chains.collect(), window.places() * bias.len());
         let bias = bias.into_iter().map(|bias| bias as i64).collect();
