@@ -8,8 +8,20 @@ use crate::syntax::{Expr, Operator};
 const LARGEST_STEP: f64 = 2.0;
 
 impl<'p> Machine<'p> {
+    #[inline]
     pub fn value(&mut self, expression: &'p Expr) -> Outcome<Value<'p>> {
         self.budget = self.budget.checked_sub(1).ok_or(Stop::TooLong)?;
+        // Most expressions are local variables, so they take no call.
+        if let Expr::Name(name) = expression
+            && let Some((_, place)) = self.scope.iter().rfind(|own| *own.0 == **name)
+            && let Some(value) = self.memory.settled(place)
+        {
+            return Ok(*value);
+        }
+        self.work_out(expression)
+    }
+
+    fn work_out(&mut self, expression: &'p Expr) -> Outcome<Value<'p>> {
         Ok(match expression {
             Expr::Whole(written) => {
                 let number = if self.is_patch { *written } else { (self.resized)(*written) };
@@ -178,7 +190,15 @@ impl<'p> Machine<'p> {
         Ok(Place { cell: self.memory.part(owner.cell, Key::Member(name)), kind })
     }
 
+    #[inline]
     pub fn read(&mut self, place: Place<'p>) -> Outcome<Value<'p>> {
+        match self.memory.settled(&place) {
+            Some(value) => Ok(*value),
+            None => self.settle(place),
+        }
+    }
+
+    fn settle(&mut self, place: Place<'p>) -> Outcome<Value<'p>> {
         let Place { cell, kind } = place;
         match kind.base {
             _ if kind.rank > 0 => Ok(self.memory.held(cell).unwrap_or(Value::array(cell, kind))),

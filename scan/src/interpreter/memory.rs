@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{Base, Value};
+use super::{Base, Place, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Cell(u32);
@@ -224,6 +224,16 @@ impl<'p> Memory<'p> {
     /// What was last written, if anything.
     pub fn held(&mut self, cell: Cell) -> Option<Value<'p>> {
         self.at(cell).value
+    }
+
+    /// What `place` holds, if that is a pointer, or a plain number that was used as this type before.
+    #[inline]
+    pub fn settled(&self, Place { cell, kind }: &Place<'p>) -> Option<&Value<'p>> {
+        let content = &self.cells[cell.0 as usize];
+        let is_number = matches!(kind.base, Base::Whole { .. } | Base::Real { .. });
+        let is_settled =
+            kind.rank > 0 || is_number && !kind.is_volatile && content.base == Some(kind.base);
+        content.value.as_ref().filter(|_| is_settled)
     }
 
     /// `None` if the cell has been used as another type.

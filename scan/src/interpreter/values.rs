@@ -6,6 +6,7 @@ use crate::syntax::{Program, Type};
 const LONGEST_ALIAS_CHAIN: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(u64)]
 pub enum Base<'p> {
     Whole {
         bits: u8,
@@ -56,7 +57,9 @@ pub struct Pointer<'p> {
     pub kind: Kind<'p>,
 }
 
+// With packed tags, values are copied from odd addresses, which stalls the processor.
 #[derive(Clone, Copy, Debug)]
+#[repr(u64)]
 pub enum Value<'p> {
     Whole(Whole),
     Real(f64),
