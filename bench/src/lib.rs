@@ -15,12 +15,14 @@ pub mod clock;
 pub mod memory;
 pub mod peers;
 pub mod programs;
+mod reading;
 mod routing;
 pub mod scan;
 mod synthesis;
 mod table;
 pub mod tensor;
 
+pub use reading::read_for;
 pub use routing::{Routed, route, route_often};
 pub use synthesis::{Cells, Depth, Measurement, Synthesis};
 pub use table::Table;

@@ -55,7 +55,7 @@ pub fn synthesise(plan: &Plan, edit: fn(OutputFile) -> OutputFile) -> Measuremen
 }
 
 pub fn plan(system: &std::path::Path, board: &str) -> Plan {
-    let (system, _) = olympus_read::system(system, board).expect("a valid system");
+    let system = olympus_bench::read_for(system, board);
     let board = olympus_platforms::board(board).expect("a known board");
     olympus_planner::plan(&system, &board, Options { clock_mhz: None, sharing: true })
         .expect("a plan")

@@ -45,10 +45,7 @@ fn system_files() -> Vec<PathBuf> {
 }
 
 fn kernels(file: &Path) -> Vec<CoreSpec> {
-    let board = olympus_platforms::board("u50").expect("a known board");
-    let site = olympus_read::Site { board: &board, clock_mhz: None };
-    let draft = olympus_read::draft_at(file, site, olympus_schema::marks::Gaps::None);
-    let kernels = draft.expect("a valid example").system.kernels;
+    let kernels = olympus_bench::read_for(file, "u50").kernels;
     let cores = kernels.iter().flat_map(|kernel| kernel.cores());
     // The suite `kernel-size` measures those of the library.
     cores.filter(|kernel| !kernel.core.top.starts_with("olympus_")).cloned().collect()

@@ -130,7 +130,9 @@ pub fn size() -> Report {
         let (ours, _) = (core("jet"), core("TFC_1W1A"));
         let sources =
             ["da4ml/src", "da4ml/src/static"].map(|folder| files(&scratch.path(folder), "v"));
-        let theirs = Synthesis::new("jet", sources.concat()).run().cells;
+        // da4ml writes this block for every design, and Yosys cannot read it without its table.
+        let used = sources.concat().into_iter().filter(|own| !own.path.ends_with("lookup_table.v"));
+        let theirs = Synthesis::new("jet", used.collect::<Vec<_>>()).run().cells;
         let figure = [ours, theirs].map(|it| {
             format!("{} LUTs, {} inverters, {} flip-flops", it.resources().lut, it.inverter, it.ff)
         });
@@ -143,8 +145,7 @@ pub fn size() -> Report {
 pub fn clock() -> Report {
     let scratch = Scratch::new();
     scratch.copy_from(&repository("examples/digits"), "");
-    let (system, _) =
-        olympus_read::system(&scratch.path("system.yaml"), "u50").expect("an example");
+    let system = olympus_bench::read_for(&scratch.path("system.yaml"), "u50");
     crate::generated_clock::report([(
         "digits".to_owned(),
         system.kernels[0].cores()[0].core.clone(),

@@ -45,8 +45,7 @@ pub fn write_programs(folder: &Path, arguments: &[&str]) -> Vec<PathBuf> {
 
 /// All the cores that the planner is offered for the only kernel of the system `file`.
 pub fn offered(file: &Path) -> Vec<CoreSpec> {
-    let read = olympus_read::system(file, "u50");
-    let (mut system, _) = read.unwrap_or_else(|errors| panic!("{errors}"));
+    let mut system = crate::read_for(file, "u50");
     let Kernel::Core(mut first) = system.kernels.remove(0) else {
         panic!("a tensor kernel is a core")
     };

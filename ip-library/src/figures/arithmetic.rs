@@ -35,12 +35,12 @@ pub mod real_dot {
 
     pub fn cost(dot: Dot) -> Resources {
         let (term, total) = widths(dot);
-        // Each term with its share of the trees. An only one needs no shifter.
+        // Each term with its share of the trees. Few terms share more, and an only one needs no shifter.
         let (product, alone, running, shifter) = match dot.width {
             32 => ((292, 250, 2), (206, 180), (235, 140), 88),
             _ => ((618, 730, 5), (440, 315), (570, 345), 98),
         };
-        let spared = if dot.terms == 1 { shifter } else { 0 };
+        let spared = shifter * 3u64.saturating_sub(dot.levels()) / 3;
         let product =
             Resources { dsp: product.2, ..Resources::logic(product.0 - spared, product.1) };
         // A product waits for a long search for the largest exponent.

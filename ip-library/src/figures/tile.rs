@@ -19,7 +19,8 @@ pub mod tile_axis {
 pub mod tile_bursts {
     use super::*;
 
-    pub const COST: Resources = Resources::logic(170, 85);
+    /// Within a core. Alone it takes a third more LUTs.
+    pub const COST: Resources = Resources::logic(115, 85);
 }
 
 pub mod tile_writer {

@@ -10,12 +10,14 @@ use crate::area::{plan, synthesise};
 
 const MOST_ERROR: f64 = 0.15;
 const MOST_LUT_LEVELS: u32 = 7;
-const CORES: [(&str, &str); 5] = [
+const CORES: [(&str, &str); 7] = [
     ("helmholtz.cfd", "type: float64, const: [S], parameters: {P: 5}, multipliers: 6"),
     ("interpolation.tensor", "type: float32, const: [J], multipliers: 13"),
     ("gradient.tensor", "type: 'ap_fixed<32,8>', const: [D], multipliers: 6"),
     ("heat.tensor", "type: float32, const: [rate]"),
+    ("polybench/atax.tensor", "type: float32, multipliers: 4"),
     ("polybench/gemm.tensor", "type: float32, tile_bytes: 60000, multipliers: 6"),
+    ("polybench/atax.tensor", "type: float32, tile_bytes: 40000, multipliers: 4"),
 ];
 
 pub fn run() -> Report {
@@ -31,7 +33,7 @@ pub fn run() -> Report {
         let (found, planned) = (cells.resources(), core.resources);
         let blocks = found.bram18 + synthesise(&plan, |file| file).cells.resources().bram18;
         report.table.row(&[
-            &program,
+            &format!("{program}, {keys}"),
             &found.lut,
             &planned.lut,
             &found.dsp,

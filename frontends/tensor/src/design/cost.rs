@@ -79,17 +79,22 @@ impl Design {
 
     /// Without its memories.
     pub fn resources(&self) -> Resources {
+        self.resources_addressing(|_| true)
+    }
+
+    /// As `resources`, if its loops address only the arrays that are `on_chip`.
+    pub fn resources_addressing(&self, on_chip: impl Fn(usize) -> bool) -> Resources {
         let width = u64::from(self.format.bits());
         let engine = self.engine.map(|engine| {
             let users = self.stages.iter().filter(|stage| stage.path.shared().is_some()).count();
             let choice = Resources::logic(select::luts(users as u32), 1) * (2 * width);
             (dot_cost(self.format, engine.dot) + choice * engine.dot.terms) * engine.outputs
         });
-        let stages = (0..self.stages.len()).map(|step| self.stage_cost(step));
+        let stages = (0..self.stages.len()).map(|step| self.stage_cost(step, &on_chip));
         stages.chain(engine).sum::<Resources>() + Resources::logic(30, 30)
     }
 
-    fn stage_cost(&self, place: usize) -> Resources {
+    fn stage_cost(&self, place: usize, on_chip: impl Fn(usize) -> bool) -> Resources {
         let (step, Stage { unroll, path }) = (&self.program.steps[place], &self.stages[place]);
         let (width, mut cost) = (u64::from(self.format.bits()), path.cost(self.format, unroll));
         let counter = |bits: u64| Resources::logic(bits / 2 + 2, bits + 1);
@@ -99,14 +104,16 @@ impl Design {
             let elements = self.schedule.slots[array] * product(&self.program.arrays[array].shape);
             u64::from(index_bits(elements / product(&self.banks[array])))
         };
-        for access in path.reads.iter().chain([&step.target]) {
+        for access in path.reads.iter().chain([&step.target]).filter(|own| on_chip(own.array)) {
             let bits = address_bits(access.array);
             cost += Resources::logic(bits, bits) * (access.indices().count() as u64).max(1);
         }
         let (target, ready) = (step.target.array, path.result().ready);
         let enables = banks::ways(&self.banks[target], step, unroll, &step.target);
-        cost +=
-            delay_cost(address_bits(target), ready) + Resources::logic(enables, enables + ready);
+        if on_chip(target) {
+            cost += delay_cost(address_bits(target), ready);
+            cost += Resources::logic(enables, enables + ready);
+        }
         for (place, node) in path.nodes.iter().enumerate() {
             let lanes = match node.operation {
                 Operation::Number(_) => 0,

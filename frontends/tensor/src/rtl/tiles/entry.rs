@@ -44,9 +44,10 @@ pub fn describe(
     };
     let buffers = super::buffers(tiled).map(|own| array(design, own, &names[own], ranges));
     let movers: Resources = tiled.passes.iter().map(|pass| movers_cost(tiled, pass)).sum();
+    let on_chip = |array: usize| design.program.arrays[array].role == Role::Temporary;
     json!({
         "latency": tiled.cycles(),
-        "resources": design.resources() + movers,
+        "resources": design.resources_addressing(on_chip) + movers,
         "arrays": far.into_iter().map(pointer).chain(buffers).collect::<Value>(),
         "design": {
             "summary": summary(tiled),
