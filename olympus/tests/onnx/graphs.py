@@ -264,6 +264,7 @@ def case(seed, count, sibling=None):
 
 def rounding_of_floats(model, expected):
     """ONNX fixes no last bits for a batch normalisation that no quantiser follows."""
-    kinds = [node.op_type for node in reversed(model.graph.node)]
-    is_float = "BatchNormalization" in kinds[: kinds.index("DequantizeLinear")]
+    kinds = (node.op_type for node in reversed(model.graph.node))
+    last = next(own for own in kinds if own == "BatchNormalization" or "Linear" in own)
+    is_float = last == "BatchNormalization" and expected.dtype == np.float32
     return 1e-6 * np.abs(expected).max() if is_float else 0
