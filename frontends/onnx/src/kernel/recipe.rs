@@ -74,7 +74,8 @@ impl Recipe {
         }
         match (&self.calibration, samples) {
             (Some((_, bits)), Some(path)) => {
-                let (ranges, _) = calibrated(&graph, path, *bits)?;
+                let (ranges, _) =
+                    calibrated(&graph, Path::new(""), &path.to_string_lossy(), *bits)?;
                 graph = calibration::quantised(&graph, &ranges, *bits);
             }
             (None, None) => {}
@@ -165,7 +166,7 @@ impl Recipe {
 fn calibrate(cx: &Context, graph: &Graph, path: &Text, bits: u32) -> Option<Ranges> {
     cx.filled(path)?;
     let span = cx.span(path);
-    let found = calibrated(graph, &cx.folder.join(&path.value), bits);
+    let found = calibrated(graph, &cx.folder, &path.value, bits);
     let (ranges, losses) = cx.recover(found.map_err(|error| error.at(&span, "")))?;
     for (output, loss) in graph.outputs.iter().zip(losses) {
         let message = format!("at {bits} bits, `{}` {loss}", shown(&output.name));
@@ -174,9 +175,13 @@ fn calibrate(cx: &Context, graph: &Graph, path: &Text, bits: u32) -> Option<Rang
     Some(ranges)
 }
 
-/// With what each output loses. A `*` in `path` stands for the name of each input.
-fn calibrated(graph: &Graph, path: &Path, bits: u32) -> Result<(Ranges, Vec<String>)> {
-    let pattern = path.to_string_lossy();
+/// With what each output loses. A `*` in `pattern` stands for the name of each input.
+fn calibrated(
+    graph: &Graph,
+    folder: &Path,
+    pattern: &str,
+    bits: u32,
+) -> Result<(Ranges, Vec<String>)> {
     if graph.inputs.len() > 1 && !pattern.contains('*') {
         return Err(Diagnostic::error(
             "bad-calibration",
@@ -185,7 +190,7 @@ fn calibrated(graph: &Graph, path: &Path, bits: u32) -> Result<(Ranges, Vec<Stri
         .help("write `*` where their names differ by the input's"));
     }
     let given = graph.inputs.iter().zip(super::names::of_ports(graph)).map(|(input, name)| {
-        let file = InputFile::load(Path::new(&pattern.replace('*', &name)))?;
+        let file = InputFile::load(&folder.join(pattern.replace('*', &name)))?;
         samples::read(&file.contents, &graph.nodes[input.node].shape)
     });
     let given = given.collect::<Result<Vec<_>>>()?;
