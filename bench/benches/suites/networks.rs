@@ -143,9 +143,7 @@ pub fn size() -> Report {
 }
 
 pub fn clock() -> Report {
-    let scratch = Scratch::new();
-    scratch.copy_from(&repository("examples/digits"), "");
-    let system = olympus_bench::read_for(&scratch.path("system.yaml"), "u50");
+    let system = olympus_bench::read_for(&repository("examples/digits/system.yaml"), "u50");
     crate::generated_clock::report([(
         "digits".to_owned(),
         system.kernels[0].cores()[0].core.clone(),

@@ -135,6 +135,16 @@ impl Program {
         })
     }
 
+    /// The live arrays with a memory of their own, in the file's order, and the temporaries last.
+    pub fn listed_arrays(&self) -> Vec<usize> {
+        let mut arrays: Vec<usize> =
+            self.live_arrays().filter(|&own| self.replaced_by(own).is_none()).collect();
+        arrays.sort_by_key(|&own| {
+            (self.arrays[own].role == Role::Temporary, self.arrays[own].span.bytes.start)
+        });
+        arrays
+    }
+
     pub fn role(&self, access: &Access) -> Role {
         self.arrays[access.array].role
     }

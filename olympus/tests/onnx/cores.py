@@ -101,29 +101,36 @@ def compare(cores, interval, samples, expected, tolerance, name, weights=()):
     assert taken <= SAMPLES * interval, f"{name}: {taken / SAMPLES} cycles, and not {interval}"
 
 
-def check(olympus, seed, lints):
+def lint(cores):
+    command(cores, "verilator", "--lint-only", "-Wall", "--top-module", TOP, *sources(cores))
+
+
+def check(olympus, seed, folder):
     model, samples, expected, tolerance = graphs.case(seed, SAMPLES)
     multipliers = int(np.random.default_rng(seed).choice([8, 8, 12, 20, 50, 150, 600]))
-    with tempfile.TemporaryDirectory() as folder:
-        cores, interval = build(olympus, Path(folder), model, multipliers=multipliers, units=1)
-        if lints:
-            command(
-                cores, "verilator", "--lint-only", "-Wall", "--top-module", TOP, *sources(cores)
-            )
-        compare(cores, interval, samples, expected, tolerance, graphs.STYLES[seed % 4])
+    cores, interval = build(olympus, folder, model, multipliers=multipliers, units=1)
+    if seed % 3 == 0:
+        lint(cores)
+    compare(cores, interval, samples, expected, tolerance, graphs.STYLES[seed % 4])
+
+
+def sweep(check):
+    """Returns what `check` gave for the command line's seeds that passed, and the count of all."""
+    first, count = map(int, sys.argv[2:])
+    passed = []
+    for seed in range(first, first + count):
+        try:
+            with tempfile.TemporaryDirectory() as folder:
+                passed.append(check(sys.argv[1], seed, Path(folder)))
+        except (AssertionError, ValueError) as error:
+            print(f"seed {seed}: {str(error)[:2000]}", file=sys.stderr)
+    return passed, count
 
 
 def main():
-    first, count = map(int, sys.argv[2:])
-    failures = 0
-    for seed in range(first, first + count):
-        try:
-            check(sys.argv[1], seed, lints=seed % 3 == 0)
-        except (AssertionError, ValueError) as error:
-            print(f"seed {seed}: {str(error)[:2000]}", file=sys.stderr)
-            failures += 1
-    print(f"{count - failures} of {count}")
-    sys.exit(failures > 0)
+    passed, count = sweep(check)
+    print(f"{len(passed)} of {count}")
+    sys.exit(len(passed) < count)
 
 
 if __name__ == "__main__":

@@ -5,8 +5,6 @@ Usage: loaded.py OLYMPUS FIRST_SEED COUNT
 
 import subprocess
 import sys
-import tempfile
-from pathlib import Path
 
 import cores
 import graphs
@@ -22,8 +20,7 @@ def check(olympus, seed, folder):
     keys = {"multipliers": multipliers, "units": 1, "weights": "host"}
     core, interval = cores.build(olympus, folder, own[0], **keys)
     if seed % 3 == 0:
-        lint = ["verilator", "--lint-only", "-Wall", "--top-module", cores.TOP]
-        command(core, *lint, *cores.sources(core))
+        cores.lint(core)
     onnx.save(sibling[0], folder / "sibling.onnx")
     line = [olympus, "weights", "system.yaml", "--board=u50"]
     done = subprocess.run([*line, "sibling.onnx"], cwd=folder, capture_output=True, check=False)
@@ -38,17 +35,9 @@ def check(olympus, seed, folder):
 
 
 def main():
-    first, count = map(int, sys.argv[2:])
-    fitting = failures = 0
-    for seed in range(first, first + count):
-        try:
-            with tempfile.TemporaryDirectory() as folder:
-                fitting += check(sys.argv[1], seed, Path(folder))
-        except (AssertionError, ValueError) as error:
-            print(f"seed {seed}: {str(error)[:2000]}", file=sys.stderr)
-            failures += 1
-    print(f"{count - failures} of {count} agree, and {fitting} siblings fit")
-    sys.exit(failures > 0)
+    fits, count = cores.sweep(check)
+    print(f"{len(fits)} of {count} agree, and {sum(fits)} siblings fit")
+    sys.exit(len(fits) < count)
 
 
 if __name__ == "__main__":

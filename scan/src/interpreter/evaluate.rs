@@ -13,7 +13,7 @@ impl<'p> Machine<'p> {
         self.budget = self.budget.checked_sub(1).ok_or(Stop::TooLong)?;
         // Most expressions are local variables, so they take no call.
         if let Expr::Name(name) = expression
-            && let Some((_, place)) = self.scope.iter().rfind(|own| *own.0 == **name)
+            && let Some(place) = self.local(name)
             && let Some(value) = self.memory.settled(place)
         {
             return Ok(*value);

@@ -108,6 +108,10 @@ impl<'p> Machine<'p> {
         self.statics.values().any(|place| place.cell == cell)
     }
 
+    fn local(&self, name: &str) -> Option<&Place<'p>> {
+        self.scope.iter().rfind(|(own, _)| *own == name).map(|(_, place)| place)
+    }
+
     fn is_strict(&self) -> bool {
         self.is_patch || self.coverage.is_some()
     }

@@ -241,7 +241,7 @@ impl<'p> Machine<'p> {
     }
 
     pub(super) fn named(&mut self, name: &'p str) -> Outcome<Place<'p>> {
-        if let Some((_, place)) = self.scope.iter().rfind(|(own, _)| *own == name) {
+        if let Some(place) = self.local(name) {
             return Ok(*place);
         }
         let (program, key) = (self.program, std::ptr::from_ref(self.program) as usize);

@@ -9,11 +9,7 @@ use crate::program::{Program, Role, index_name};
 
 pub fn describe(design: &Design, names: &[String], ranges: &[[f64; 2]]) -> Value {
     let (program, schedule) = (&design.program, &design.schedule);
-    let mut arrays: Vec<usize> =
-        design.program.live_arrays().filter(|&own| program.replaced_by(own).is_none()).collect();
-    arrays.sort_by_key(|&own| {
-        (program.arrays[own].role == Role::Temporary, program.arrays[own].span.bytes.start)
-    });
+    let arrays = program.listed_arrays();
     let lifetimes: Vec<_> =
         arrays.iter().map(|&own| design.lifetime(own).filter(|_| !schedule.overlaps())).collect();
     let pairs = (0..arrays.len()).flat_map(|a| (0..arrays.len()).map(move |b| (a, b)));

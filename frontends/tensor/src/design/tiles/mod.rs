@@ -91,7 +91,7 @@ impl Tiled {
 /// The bytes of all arrays of a core that is not tiled, if none shares RAM.
 pub fn untiled_bytes(program: &Program, format: Format) -> u64 {
     let program = Space::fused(program, Fusion::Full);
-    let arrays = program.live_arrays().filter(|&own| program.replaced_by(own).is_none());
+    let arrays = program.listed_arrays().into_iter();
     let elements: u64 = arrays.map(|own| product(&program.arrays[own].shape)).sum();
     elements * u64::from(format.bits()) / 8
 }

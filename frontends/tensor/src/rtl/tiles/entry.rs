@@ -20,11 +20,6 @@ pub fn describe(
     ranges: &[[f64; 2]],
 ) -> Value {
     let (whole, design) = (&tiled.whole, &tiled.design);
-    let mut far: Vec<usize> =
-        whole.live_arrays().filter(|&own| whole.replaced_by(own).is_none()).collect();
-    far.sort_by_key(|&own| {
-        (whole.arrays[own].role == Role::Temporary, whole.arrays[own].span.bytes.start)
-    });
     let pointer = |place: usize| {
         let (own, name) = (&whole.arrays[place], &far_names[place]);
         let mut entry = json!({
@@ -48,7 +43,7 @@ pub fn describe(
     json!({
         "latency": tiled.cycles(),
         "resources": design.resources_addressing(on_chip) + movers,
-        "arrays": far.into_iter().map(pointer).chain(buffers).collect::<Value>(),
+        "arrays": whole.listed_arrays().into_iter().map(pointer).chain(buffers).collect::<Value>(),
         "design": {
             "summary": summary(tiled),
             "multipliers": design.multipliers(),
