@@ -354,10 +354,18 @@ impl Values {
     }
 
     fn closure(&self, id: Id, inner: impl Fn(&Node) -> Vec<Id>) -> Vec<Id> {
-        let (mut found, mut seen, mut next) = (vec![id], FxHashSet::default(), 0);
+        /// Up to so many, a search of the list is faster than a set.
+        const FEW: usize = 16;
+        let (mut found, mut seen, mut next) = (Vec::with_capacity(FEW), FxHashSet::default(), 0);
+        found.push(id);
         while let Some(&id) = found.get(next) {
             next += 1;
-            found.extend(inner(self.node(id)).into_iter().filter(|id| seen.insert(*id)));
+            for part in inner(self.node(id)) {
+                let few = &found[..found.len().min(FEW)];
+                if !few.contains(&part) && (few.len() < FEW || seen.insert(part)) {
+                    found.push(part);
+                }
+            }
         }
         found
     }

@@ -19,12 +19,14 @@ pub fn compared(operator: Operator, order: Option<Ordering>) -> Option<bool> {
 }
 
 /// Both in the type in which C works on them.
+#[inline(always)]
 fn promoted(a: Whole, b: Whole) -> (Whole, Whole) {
     let bits = a.bits.max(b.bits).max(32);
     let is_signed = [a, b].iter().all(|one| one.is_signed || one.bits < bits);
     (a.cut(bits, is_signed), b.cut(bits, is_signed))
 }
 
+#[inline(always)]
 pub fn order(a: Value, b: Value) -> Outcome<Option<Ordering>> {
     Ok(match (a, b) {
         (Value::Whole(a), Value::Whole(b))
@@ -57,7 +59,19 @@ fn not_numbers(a: Value, b: Value) -> Stop {
 
 impl<'p> Machine<'p> {
     /// `written` is the whole expression.
+    #[inline(never)]
     pub(super) fn binary(
+        &mut self,
+        written: &Expr,
+        operator: Operator,
+        a: Value<'p>,
+        b: Value<'p>,
+    ) -> Outcome<Value<'p>> {
+        self.binary_in_line(written, operator, a, b)
+    }
+
+    #[inline(always)]
+    pub(super) fn binary_in_line(
         &mut self,
         written: &Expr,
         operator: Operator,
@@ -68,9 +82,10 @@ impl<'p> Machine<'p> {
             return self.anything(|| "a value whose type is unknown".into());
         } else if compared(operator, None).is_some() {
             let holds = compared(operator, order(a, b)?) == Some(true);
-            let is_zero_test =
-                matches!(operator, Operator::Equal | Operator::Unequal) && b.number() == Some(0.0);
-            if !(is_zero_test && self.ignores_zeros) {
+            let is_ignored = matches!(operator, Operator::Equal | Operator::Unequal)
+                && self.ignores_zeros
+                && b.number() == Some(0.0);
+            if !is_ignored {
                 self.cover(written, &[a, b], usize::from(holds), 2);
             }
             return Ok(Value::whole(holds));
@@ -112,6 +127,7 @@ impl<'p> Machine<'p> {
         }
     }
 
+    #[inline(always)]
     fn on_wholes(
         &mut self,
         written: &Expr,

@@ -14,7 +14,7 @@ impl<'p> Machine<'p> {
             return self.read(place);
         }
         let (program, name, given) = (self.program, &*call.name, &call.arguments[..]);
-        let held = self.scope.iter().rfind(|(own, _)| *own == name).map(|(_, place)| *place);
+        let held = self.local(name).copied();
         let id = program.function(name, given.len(), self.file).filter(|_| held.is_none());
         let is_own = id.is_some_and(|id| program.functions[id].0 + 1 < program.files.len());
         let known = match (&call.receiver, held) {

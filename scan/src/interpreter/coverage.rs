@@ -1,6 +1,6 @@
 //! Which ways the runs have gone at each test. What no run did, no run can vouch for.
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 use super::{Machine, Value};
 use crate::syntax::Expr;
@@ -17,7 +17,7 @@ struct Ways {
 #[derive(Clone, Debug, Default)]
 pub struct Coverage {
     /// By the address of the test, and the count of its ways: `if (i % 8)` is two tests.
-    tests: BTreeMap<(usize, usize), Ways>,
+    tests: FxHashMap<(usize, usize), Ways>,
     /// Whether a loop was left on a test of data or of a threshold. That may cost a small run nothing.
     pub has_open_exit: bool,
 }

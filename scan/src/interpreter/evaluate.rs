@@ -4,41 +4,16 @@ use super::arithmetic::compared;
 use super::{Base, Fill, Key, Kind, Machine, Outcome, Place, Pointer, Stop, Value, Whole, unknown};
 use crate::syntax::{Expr, Operator};
 
-/// The smallest sizes reach written numbers up to this.
-const LARGEST_STEP: f64 = 2.0;
-
 impl<'p> Machine<'p> {
-    #[inline]
-    pub fn value(&mut self, expression: &'p Expr) -> Outcome<Value<'p>> {
-        self.budget = self.budget.checked_sub(1).ok_or(Stop::TooLong)?;
-        // Most expressions are local variables, so they take no call.
-        if let Expr::Name(name) = expression
-            && let Some(place) = self.local(name)
-            && let Some(value) = self.memory.settled(place)
-        {
-            return Ok(*value);
-        }
-        self.work_out(expression)
-    }
-
-    fn work_out(&mut self, expression: &'p Expr) -> Outcome<Value<'p>> {
+    /// The value of an expression that is too rare for `brief`.
+    pub(super) fn work_out(&mut self, expression: &'p Expr) -> Outcome<Value<'p>> {
         Ok(match expression {
-            Expr::Whole(written) => {
-                let number = if self.is_patch { *written } else { (self.resized)(*written) };
-                let is_threshold = number.abs() > LARGEST_STEP;
-                Value::Whole(Whole { is_threshold, ..Whole::new(number as i128) })
-            }
-            Expr::Real(number) => Value::Real(*number),
             Expr::Size(count) => match self.value(count)? {
                 Value::Whole(count) => {
                     Value::Whole(Whole { is_bytes: true, ..count.cut(64, false) })
                 }
                 other => other,
             },
-            Expr::Name(_) | Expr::Index(..) | Expr::Member(..) => {
-                let place = self.place(expression)?;
-                self.read(place)?
-            }
             Expr::Address(inner) => {
                 let Place { cell, kind } = self.place(inner)?;
                 let kind = Kind { rank: kind.rank.saturating_add(1), is_container: false, ..kind };
@@ -52,37 +27,10 @@ impl<'p> Machine<'p> {
             Expr::Not(inner) => Value::whole(!self.test(inner)?),
             Expr::Binary(Operator::Both, a, b) => Value::whole(self.test(a)? && self.test(b)?),
             Expr::Binary(Operator::Either, a, b) => Value::whole(self.test(a)? || self.test(b)?),
-            Expr::Binary(operator, left, right) => match (operator, self.value(left)?) {
-                // As in `std::cin >> n`.
-                (Operator::ShiftRight, Value::Any | Value::Structure(_)) => {
-                    let (place, value) = (self.place(right)?, self.anything(|| "a stream".into())?);
-                    self.store(place, value)?
-                }
-                (_, a) => {
-                    let b = self.value(right)?;
-                    self.binary(expression, *operator, a, b)?
-                }
-            },
             Expr::Assign(None, target, source) => {
                 let place = self.place(target)?;
                 self.initialise(place, source)?;
                 self.read(place)?
-            }
-            Expr::Assign(Some(operator), target, source) => {
-                let (place, amount) = (self.place(target)?, self.value(source)?);
-                let old = self.read(place)?;
-                let new = self.binary(expression, *operator, old, amount)?;
-                if !matches!(**source, Expr::Whole(_)) {
-                    self.note_narrowing(new, place);
-                }
-                self.store(place, new)?
-            }
-            Expr::StepAfter(target, by) => {
-                let place = self.place(target)?;
-                let old = self.read(place)?;
-                let new = self.binary(expression, Operator::Add, old, Value::whole(*by as i64))?;
-                self.store(place, new)?;
-                old
             }
             Expr::Choose(parts) => {
                 let taken = if self.test(&parts[0])? { &parts[1] } else { &parts[2] };
@@ -102,8 +50,25 @@ impl<'p> Machine<'p> {
                 Value::Lambda(self.lambdas.len() - 1)
             }
             Expr::Fresh => self.allocate(Fill::Drawn),
-            Expr::List(_) | Expr::Unknown => self.anything(|| "an expression".into())?,
+            _ => self.anything(|| "an expression".into())?,
         })
+    }
+
+    /// `written` is the whole expression, and `a` the value of its left side.
+    pub(super) fn operate_on(
+        &mut self,
+        written: &Expr,
+        operator: Operator,
+        a: Value<'p>,
+        right: &'p Expr,
+    ) -> Outcome<Value<'p>> {
+        // As in `std::cin >> n`.
+        if let (Operator::ShiftRight, Value::Any | Value::Structure(_)) = (operator, a) {
+            let (place, value) = (self.place(right)?, self.anything(|| "a stream".into())?);
+            return self.store(place, value);
+        }
+        let b = self.value(right)?;
+        self.binary(written, operator, a, b)
     }
 
     pub fn test(&mut self, condition: &'p Expr) -> Outcome<bool> {
@@ -140,10 +105,7 @@ impl<'p> Machine<'p> {
         }
         match expression {
             Expr::Name(name) => self.named(name),
-            Expr::Index(array, index) => {
-                let (array, index) = (self.value(array)?, self.value(index)?);
-                self.element(array, index)
-            }
+            Expr::Index(array, index) => self.indexed(array, index),
             Expr::Member(owner, name) => {
                 let owner = self.place(owner)?;
                 self.member(owner, name)
@@ -160,6 +122,21 @@ impl<'p> Machine<'p> {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn indexed(&mut self, array: &'p Expr, index: &'p Expr) -> Outcome<Place<'p>> {
+        let named = if let Expr::Name(name) = array { self.local(name).copied() } else { None };
+        let array = match named.filter(|place| place.kind.rank > 0) {
+            Some(place) => {
+                self.budget = self.budget.checked_sub(1).ok_or(Stop::TooLong)?;
+                self.pointer(place)
+            }
+            None => self.value(array)?,
+        };
+        let index = self.value(index)?;
+        self.element(array, index)
+    }
+
+    #[inline(always)]
     pub fn element(&mut self, array: Value<'p>, index: Value<'p>) -> Outcome<Place<'p>> {
         let (Value::Pointer(pointer), Value::Whole(Whole { value, is_bytes: false, .. })) =
             (array, index)
@@ -198,10 +175,16 @@ impl<'p> Machine<'p> {
         }
     }
 
+    /// An array that was never assigned is its own cell.
+    #[inline(always)]
+    fn pointer(&mut self, Place { cell, kind }: Place<'p>) -> Value<'p> {
+        self.memory.held(cell).unwrap_or(Value::array(cell, kind))
+    }
+
     fn settle(&mut self, place: Place<'p>) -> Outcome<Value<'p>> {
         let Place { cell, kind } = place;
         match kind.base {
-            _ if kind.rank > 0 => Ok(self.memory.held(cell).unwrap_or(Value::array(cell, kind))),
+            _ if kind.rank > 0 => Ok(self.pointer(place)),
             _ if kind.is_volatile && self.is_strict() => {
                 unknown(format!("the volatile `{}`", self.memory.spell(self.memory.root(cell))))
             }
@@ -265,8 +248,8 @@ impl<'p> Machine<'p> {
 
     /// An array's own type is kept by the patch, but that of a variable or a cast is not.
     pub(super) fn note_narrowing(&mut self, value: Value<'p>, to: Place<'p>) {
-        if let (Value::Whole(whole), Base::Whole { bits: bits @ 2..32, .. }, 0) =
-            (value, to.kind.base, to.kind.rank)
+        if let (Value::Whole(whole), Base::Whole { bits, .. }) = (value, to.kind.base)
+            && to.kind.is_narrow()
             && whole.bits > bits
             && self.memory.owner(to.cell).is_none()
             && !self.is_patch

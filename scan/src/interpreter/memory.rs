@@ -68,6 +68,8 @@ pub struct Watch {
     /// In the order of reading, each with its value and whether it is whole.
     pub knobs: Vec<(Cell, f64, bool)>,
     pub data: Vec<Cell>,
+    /// A run that reads more data ends.
+    pub most_data: Option<usize>,
 }
 
 impl Watch {
@@ -75,6 +77,10 @@ impl Watch {
     pub const TINY: f64 = 1e-12;
     /// More whole numbers are data too, which no pattern has.
     pub const MOST_KNOBS: usize = 6;
+
+    pub fn has_read_too_much(&self) -> bool {
+        self.most_data.is_some_and(|most| self.data.len() > most)
+    }
 }
 
 #[derive(Debug)]
@@ -271,7 +277,7 @@ impl<'p> Memory<'p> {
         let Some(watch) = &mut self.watch else { return Some(drawn) };
         let Some(name) = name else {
             watch.data.push(cell);
-            return Some(drawn);
+            return (!watch.has_read_too_much()).then_some(drawn);
         };
         let default = if is_whole {
             watch.defaults[watch.knobs.len() % watch.defaults.len()]
@@ -286,13 +292,14 @@ impl<'p> Memory<'p> {
     }
 
     /// `None` makes the cell hold a drawn value again.
+    #[inline(always)]
     pub fn write(&mut self, cell: Cell, value: Option<Value<'p>>) {
-        let old = std::mem::replace(&mut self.at(cell).value, value);
+        if self.is_watched(cell) {
+            self.journal.push((cell, self.cells[cell.0 as usize].value));
+        }
+        self.at(cell).value = value;
         if value.is_none() {
             self.refill(cell, Fill::Drawn);
-        }
-        if self.is_watched(cell) {
-            self.journal.push((cell, old));
         }
         if let Some(Value::Pointer(pointer)) = value
             && self.at(pointer.array).name.is_empty()

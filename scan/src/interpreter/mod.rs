@@ -7,6 +7,7 @@
 //! it stops the run.
 
 mod arithmetic;
+mod brief;
 mod calls;
 mod complex;
 mod coverage;
@@ -76,6 +77,9 @@ pub struct Machine<'p> {
     is_test_open: bool,
     /// Whether such a test has made the running statements leave.
     leaves_openly: bool,
+    /// What `brief` cannot hand on in registers: its last value that is no number, and why it ended.
+    aside: Value<'p>,
+    stop: Stop,
 }
 
 impl<'p> Machine<'p> {
@@ -100,6 +104,8 @@ impl<'p> Machine<'p> {
             is_testing_exit: false,
             is_test_open: false,
             leaves_openly: false,
+            aside: Value::Any,
+            stop: Stop::Invalid,
         }
     }
 
@@ -108,8 +114,11 @@ impl<'p> Machine<'p> {
         self.statics.values().any(|place| place.cell == cell)
     }
 
+    #[inline(always)]
     fn local(&self, name: &str) -> Option<&Place<'p>> {
-        self.scope.iter().rfind(|(own, _)| *own == name).map(|(_, place)| place)
+        // Names are too short to be worth a call of `memcmp`.
+        let is_it = |own: &str| own.len() == name.len() && own.bytes().eq(name.bytes());
+        self.scope.iter().rfind(|(own, _)| is_it(own)).map(|(_, place)| place)
     }
 
     fn is_strict(&self) -> bool {

@@ -118,6 +118,11 @@ impl<'p> Kind<'p> {
         kind
     }
 
+    /// Whether it is a whole number with fewer bits than an `int`, and no `bool`.
+    pub fn is_narrow(&self) -> bool {
+        self.rank == 0 && matches!(self.base, Base::Whole { bits: 2..32, .. })
+    }
+
     pub fn element(self) -> Self {
         let rank = self.rank.saturating_sub(1);
         Self { rank, is_container: self.is_container && rank > 0, ..self }
@@ -133,11 +138,11 @@ impl Whole {
 
     /// As C converts it.
     pub fn cut(self, bits: u8, is_signed: bool) -> Self {
-        let spare = 128 - u32::from(bits);
+        let spare = 64 - u32::from(bits);
         let value = match (bits, is_signed) {
             (1, _) => i128::from(self.value != 0),
-            (_, true) => self.value << spare >> spare,
-            (_, false) => self.value & ((1 << bits) - 1),
+            (_, true) => ((self.value as i64) << spare >> spare).into(),
+            (_, false) => ((self.value as u64) << spare >> spare).into(),
         };
         Self { value, bits, is_signed, ..self }
     }
@@ -174,6 +179,7 @@ impl<'p> Value<'p> {
     }
 
     /// A number as one of `base`. Anything else stays as it is.
+    #[inline(always)]
     pub fn converted(self, base: Base) -> Self {
         match (self, base) {
             (Self::Whole(whole), Base::Whole { bits, is_signed }) => {

@@ -7,7 +7,8 @@ use super::formula::Formula;
 use super::model;
 use super::observe::{Indices, Observed, Subject};
 use super::views::{View, positions, views};
-use crate::pattern::Form;
+use crate::pattern::{Behaviour, Form, Kernel};
+use crate::syntax::Expr;
 
 /// As a share of the largest result. The trials are stricter.
 const TOLERANCE: f64 = 1e-3;
@@ -57,6 +58,38 @@ fn combinations<T: Clone>(lists: Vec<Vec<T>>) -> Vec<Vec<T>> {
     })
 }
 
+fn forms<'k>(kernel: &'k Kernel, behaviour: &'k Behaviour) -> impl Iterator<Item = &'k Form> {
+    let named = behaviour.forms.iter().filter_map(|name| kernel.form(&name.value));
+    named.filter(|form| form.has_adapter)
+}
+
+/// `None` if an array is empty or too large.
+fn numbers_read(form: &Form, scalars: &[f64]) -> Option<usize> {
+    let inputs = form.arguments.iter().zip(&form.shapes).filter(|(own, _)| own.is_input());
+    let count = |shape: &Vec<_>| -> Option<usize> {
+        shape.iter().map(|written| extent(form, written, scalars)).product()
+    };
+    inputs.map(|(_, shape)| count(shape)).sum()
+}
+
+fn extent(form: &Form, written: &Expr, scalars: &[f64]) -> Option<usize> {
+    let extent = usize::try_from(model::extent(form, written, scalars)?).ok();
+    extent.filter(|extent| (1..1 << 12).contains(extent))
+}
+
+/// A run that reads more numbers is a call of no form.
+pub fn most_read(kernel: &Kernel, behaviour: &Behaviour) -> usize {
+    let at_the_corners = forms(kernel, behaviour).flat_map(|form| {
+        let ends = form.arguments.iter().map(|argument| match argument.is_size() {
+            true => vec![LEAST_SIZE as f64, LARGEST_SIZE as f64],
+            false => vec![1.0],
+        });
+        let corners = combinations(ends.collect()).into_iter();
+        corners.filter_map(move |scalars| numbers_read(form, &scalars))
+    });
+    at_the_corners.max().unwrap_or(usize::MAX)
+}
+
 /// What `accept` makes of the first binding that it takes.
 pub fn find<'k, T>(
     subject: &Subject<'k>,
@@ -80,8 +113,7 @@ pub fn find<'k, T>(
     formulas.retain(|formula| !is_shadowed(formula));
     formulas
         .retain(|formula| (LEAST_SIZE..=LARGEST_SIZE).contains(&formula.value(&observed.knobs)));
-    let forms = subject.behaviour.forms.iter().filter_map(|name| subject.kernel.form(&name.value));
-    for form in forms.filter(|form| form.has_adapter) {
+    for form in forms(subject.kernel, subject.behaviour) {
         let options = form.arguments.iter().map(|argument| match argument.is_size() {
             true => formulas.iter().map(|formula| Bound::Size(*formula)).collect(),
             false => vec![Bound::Absent],
@@ -118,25 +150,13 @@ impl<'s, 'k> Search<'s, 'k> {
             _ => 1.0,
         };
         let scalars: Vec<f64> = sized.arguments.iter().map(&mut size).collect();
-        let extent = |written| {
-            usize::try_from(model::extent(form, written, &scalars)?)
-                .ok()
-                .filter(|extent| (1..1 << 12).contains(extent))
-        };
-        let shapes: Vec<Vec<usize>> = form
-            .shapes
-            .iter()
-            .map(|shape| shape.iter().map(extent).collect())
-            .collect::<Option<_>>()?;
-        let inputs = form.arguments.iter().zip(&shapes).filter(|(argument, _)| argument.is_input());
-        let wanted: usize = inputs.map(|(_, shape)| shape.iter().product::<usize>()).sum();
-        (has_knob && wanted == observed.numbers_read()).then_some(Self {
-            subject,
-            observed,
-            sized,
-            scalars,
-            shapes,
-        })
+        if !has_knob || numbers_read(form, &scalars)? != observed.numbers_read() {
+            return None;
+        }
+        let shape =
+            |own: &Vec<_>| own.iter().map(|written| extent(form, written, &scalars)).collect();
+        let shapes = form.shapes.iter().map(shape).collect::<Option<_>>()?;
+        Some(Self { subject, observed, sized, scalars, shapes })
     }
 
     fn views(&self, at: usize) -> Vec<View> {

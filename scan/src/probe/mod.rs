@@ -51,8 +51,9 @@ pub fn probe(program: &Program, id: FunctionId, kernel: &Kernel, reach: &Reach) 
     let behaviour = kernel.settings.behaviour.as_ref()?;
     // A size that is written in the code is too large to run, and is made small.
     let fixed = reach.only_large_number.map(Some);
+    let most_read = bind::most_read(kernel, behaviour);
     [None].into_iter().chain(fixed).find_map(|fixed| {
-        let subject = Subject::new(program, id, kernel, behaviour, fixed);
+        let subject = Subject::new(program, id, kernel, behaviour, fixed, most_read);
         let mut evidence = Evidence::default();
         let first = first_case(&subject, behaviour, &mut evidence)?;
         let first = widened(&subject, &first, &mut evidence).unwrap_or(first);

@@ -15,6 +15,8 @@ use crate::syntax::{Function, FunctionId, Program, tokens};
 /// In expressions: one run, and all runs that look for a function's first case.
 pub const RUN_BUDGET: usize = 60_000;
 const BUDGET: usize = 300_000;
+/// What a run that shows no case is taken to cost.
+const FAILED_RUN: usize = RUN_BUDGET / 2;
 /// Stands for each index in the text of a [`Group`].
 pub const INDEX: char = '@';
 
@@ -31,6 +33,8 @@ pub struct Subject<'s> {
     pub behaviour: &'s Behaviour,
     /// The one large number in the code, if the runs make it small.
     pub fixed: Option<f64>,
+    /// The most numbers that any form reads.
+    most_read: usize,
     spent: Counter<usize>,
     /// What the forms have given so far, since the runs of one function have the same data.
     pub results: RefCell<FxHashMap<Vec<u64>, Option<Results>>>,
@@ -92,6 +96,7 @@ impl<'s> Subject<'s> {
         kernel: &'s Kernel,
         behaviour: &'s Behaviour,
         fixed: Option<f64>,
+        most_read: usize,
     ) -> Self {
         Self {
             program,
@@ -99,6 +104,7 @@ impl<'s> Subject<'s> {
             kernel,
             behaviour,
             fixed,
+            most_read,
             spent: Counter::new(0),
             results: RefCell::default(),
         }
@@ -113,7 +119,7 @@ impl<'s> Subject<'s> {
     }
 
     pub fn has_budget(&self) -> bool {
-        self.spent.get() < BUDGET.min(self.behaviour.patience.saturating_mul(RUN_BUDGET / 2))
+        self.spent.get() < BUDGET.min(self.behaviour.patience.saturating_mul(FAILED_RUN))
     }
 
     pub fn machine<'m>(
@@ -155,6 +161,7 @@ impl<'s> Subject<'s> {
         seed: u64,
     ) -> (Vec<Knob>, Option<Observed>) {
         let (mut machine, function) = (self.machine(given, defaults, seed, false), self.function());
+        machine.memory.watch.iter_mut().for_each(|watch| watch.most_data = Some(self.most_read));
         declare_parameters(&mut machine, function);
         machine.memory.begin_stretch();
         machine.coverage = Some(Default::default());
@@ -162,6 +169,9 @@ impl<'s> Subject<'s> {
         let writes = BTreeMap::from_iter(machine.memory.end_stretch());
         self.charge(&machine);
         let watch = machine.memory.watch.take().unwrap_or_default();
+        if watch.has_read_too_much() {
+            self.spent.set(self.spent.get() + FAILED_RUN);
+        }
         if watch.knobs.len() > Watch::MOST_KNOBS {
             let first = watch.knobs.iter().take(1);
             return (first.map(|own| knob(&machine, own)).collect(), None);

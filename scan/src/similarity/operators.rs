@@ -1,5 +1,7 @@
 //! Unifies values, operator by operator.
 
+use std::borrow::Cow;
+
 use super::{Embedding, Equation, GRAVE, Guard, MARKED, MOST_KEPT, Matcher, SLIGHT, cheapest};
 use crate::flow::{Id, Node, Op};
 
@@ -52,7 +54,7 @@ impl Matcher<'_> {
             ) => {
                 let unit = |all: &[Id]| all.iter().map(|id| (*id, 1.0)).collect::<Vec<_>>();
                 let Some(all) = values.applied(*op, theirs) else { return Vec::new() };
-                let found = self.in_any_order(&unit(own), unit(all), so_far.clone()).into_iter();
+                let found = self.in_any_order(&unit(own), unit(all), so_far).into_iter();
                 found
                     .map(|(one, spare)| {
                         if spare.is_empty() {
@@ -106,9 +108,13 @@ impl Matcher<'_> {
     }
 
     fn in_order(&self, ours: &[Id], theirs: &[Id], so_far: &Embedding) -> Vec<Embedding> {
-        let start = vec![so_far.clone(); usize::from(ours.len() == theirs.len())];
-        ours.iter()
-            .zip(theirs)
+        let mut pairs = ours.iter().zip(theirs);
+        let start = match pairs.next() {
+            _ if ours.len() != theirs.len() => Vec::new(),
+            Some((a, b)) => self.value(*a, *b, so_far),
+            None => vec![so_far.clone()],
+        };
+        pairs
             .fold(start, |all, (a, b)| all.iter().flat_map(|one| self.value(*a, *b, one)).collect())
     }
 
@@ -117,24 +123,36 @@ impl Matcher<'_> {
         &self,
         ours: &[Term],
         theirs: Vec<Term>,
-        so_far: Embedding,
+        so_far: &Embedding,
     ) -> Vec<(Embedding, Vec<Term>)> {
-        let is_possible = (ours.len()..=MOST_OPERANDS).contains(&theirs.len());
-        let mut found = if is_possible { vec![(so_far, theirs)] } else { Vec::new() };
-        for own in ours {
-            let mut next = Vec::new();
-            for (embedding, left) in &found {
-                for (index, other) in left.iter().enumerate() {
-                    let rest = || [&left[..index], &left[index + 1..]].concat();
-                    next.extend(
-                        self.term(*own, *other, embedding).into_iter().map(|one| (one, rest())),
-                    );
-                }
-            }
-            next.sort_by(|a, b| a.0.cost.total_cmp(&b.0.cost));
-            next.truncate(MOST_KEPT);
-            found = next;
+        if !(ours.len()..=MOST_OPERANDS).contains(&theirs.len()) {
+            return Vec::new();
         }
+        let Some((first, others)) = ours.split_first() else {
+            return vec![(so_far.clone(), theirs)];
+        };
+        let found = self.with_term(*first, [(so_far, &theirs)]);
+        others.iter().fold(found, |found, own| {
+            self.with_term(*own, found.iter().map(|(embedding, left)| (embedding, left)))
+        })
+    }
+
+    /// The cheapest ways to go on from `earlier`, in which `own` takes one of the terms that are left.
+    fn with_term<'e>(
+        &self,
+        own: Term,
+        earlier: impl IntoIterator<Item = (&'e Embedding, &'e Vec<Term>)>,
+    ) -> Vec<(Embedding, Vec<Term>)> {
+        let mut found = Vec::new();
+        for (embedding, left) in earlier {
+            for (index, other) in left.iter().enumerate() {
+                let rest = || [&left[..index], &left[index + 1..]].concat();
+                let ways = self.term(own, *other, embedding);
+                found.extend(ways.into_iter().map(|one| (one, rest())));
+            }
+        }
+        found.sort_by(|a, b| a.0.cost.total_cmp(&b.0.cost));
+        found.truncate(MOST_KEPT);
         found
     }
 
@@ -173,7 +191,7 @@ impl Matcher<'_> {
         let (own_terms, own_constant) = self.form.flow.values.terms(ours);
         let (scalars, own_terms): (Vec<Term>, Vec<Term>) =
             own_terms.into_iter().partition(|term| self.form.is_scalar(term.0));
-        let (mut start, mut terms) = (so_far.clone(), Vec::new());
+        let (mut start, mut terms) = (Cow::Borrowed(so_far), Vec::new());
         let constant = self.unguarded_terms((theirs, sign), &mut terms, &mut start) - own_constant;
         let settle = |(mut embedding, spare): (Embedding, Vec<Term>)| {
             if !scalars.is_empty() && spare.iter().all(|term| self.is_steady(term.0)) {
@@ -187,7 +205,7 @@ impl Matcher<'_> {
             }
             embedding
         };
-        self.in_any_order(&own_terms, terms, start).into_iter().map(settle).collect()
+        self.in_any_order(&own_terms, terms, &start).into_iter().map(settle).collect()
     }
 
     /// Lists the terms of a sum, also those that are added under a condition. Returns its constant.
@@ -195,7 +213,7 @@ impl Matcher<'_> {
         &self,
         (sum, scale): Term,
         terms: &mut Vec<Term>,
-        embedding: &mut Embedding,
+        embedding: &mut Cow<Embedding>,
     ) -> f64 {
         let values = &self.flow.values;
         let (own, mut constant) = values.terms(sum);
@@ -204,7 +222,7 @@ impl Matcher<'_> {
             let arms = values.applied(Op::Select, term).unwrap_or_default();
             match (1..arms.len()).find(|arm| values.constant(arms[*arm]) == Some(0.0)) {
                 Some(zero) => {
-                    embedding.guards.push(Guard {
+                    embedding.to_mut().guards.push(Guard {
                         condition: arms[0],
                         holds: zero == 2,
                         skips: true,
@@ -230,7 +248,7 @@ impl Matcher<'_> {
                 .collect(),
             _ => {
                 let unit = |all: &[Id]| all.iter().map(|id| (*id, 1.0)).collect::<Vec<_>>();
-                self.in_any_order(&unit(&own), unit(&all), so_far.clone())
+                self.in_any_order(&unit(&own), unit(&all), so_far)
             }
         };
         found

@@ -5,6 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use tree_sitter::{Node, Parser, Tree};
 
+use super::grammar::{self, Grammar};
 use super::{CallSite, Expr, Function, Name, SourceFile, Type, Variable};
 
 /// Syntax that is nested more deeply is taken as unknown.
@@ -25,8 +26,8 @@ pub struct Definitions {
 }
 
 /// Turns tree-sitter's nodes into ours.
-#[derive(Default)]
 pub struct Reader<'t> {
+    pub grammar: &'static Grammar,
     pub text: &'t str,
     pub depth: usize,
     /// Of the function that is being read.
@@ -42,9 +43,18 @@ pub struct Reader<'t> {
 pub fn read(file: &SourceFile) -> Definitions {
     let text = &file.expanded.text;
     let mut parser = Parser::new();
-    let grammar = if file.is_c() { tree_sitter_c::LANGUAGE } else { tree_sitter_cpp::LANGUAGE };
-    parser.set_language(&grammar.into()).expect("the grammars suit this tree-sitter");
-    let mut reader = Reader { text, ..Reader::default() };
+    let grammar: &Grammar = if file.is_c() { &grammar::C } else { &grammar::CPP };
+    parser.set_language(&grammar.language).expect("the grammars suit this tree-sitter");
+    let mut reader = Reader {
+        grammar,
+        text,
+        depth: 0,
+        calls: Vec::new(),
+        size: 0,
+        is_in_switch: false,
+        extents: FxHashMap::default(),
+        found: Definitions::default(),
+    };
     let tree = parse(&mut parser, text, 0..text.len());
     reader.found.error = first_error(tree.root_node());
     reader.top_level(tree.root_node());
@@ -155,14 +165,14 @@ impl Reader<'_> {
                 self.found.aliases.extend(aliases);
             }
             "alias_declaration" => {
-                let name = node.child_by_field_name("name").map(|name| self.name(name));
-                let kind = node.child_by_field_name("type").map(|kind| self.kind(kind));
+                let name = self.grammar.child(node, "name").map(|name| self.name(name));
+                let kind = self.grammar.child(node, "type").map(|kind| self.kind(kind));
                 self.found.aliases.extend(name.zip(kind));
             }
             "field_declaration_list" => self.members(node),
             "enumerator" => {
-                let name = node.child_by_field_name("name").map(|name| self.name(name));
-                let value = node.child_by_field_name("value").map(|value| self.expression(value));
+                let name = self.grammar.child(node, "name").map(|name| self.name(name));
+                let value = self.grammar.child(node, "value").map(|value| self.expression(value));
                 let kind = Type { is_const: true, ..Type::named("int") };
                 let constant =
                     |name| Variable { name, kind, is_static: true, value, constructed: Vec::new() };
@@ -193,26 +203,26 @@ impl Reader<'_> {
                 }
             }
         }
-        let alias = || owner.parent()?.child_by_field_name("declarator");
-        let name = owner.child_by_field_name("name").or_else(alias).map(|name| self.name(name));
+        let alias = || self.grammar.child(owner.parent()?, "declarator");
+        let name = self.grammar.child(owner, "name").or_else(alias).map(|name| self.name(name));
         self.found.structures.extend(name.map(|name| (name, own)));
     }
 
     /// A definition or a lambda.
     pub fn function(&mut self, node: Node) -> Option<Function> {
-        let (body, mut result) = (node.child_by_field_name("body")?, self.declared_kind(node));
-        let mut declarator = node.child_by_field_name("declarator");
+        let (body, mut result) = (self.grammar.child(node, "body")?, self.declared_kind(node));
+        let mut declarator = self.grammar.child(node, "declarator");
         while let Some(outer) = declarator.filter(|d| !d.kind().ends_with("function_declarator")) {
             result.rank += u8::from(outer.kind() == "pointer_declarator" && result.rank < 8);
-            declarator = outer.child_by_field_name("declarator").or_else(|| parts(outer).pop());
+            declarator = self.grammar.child(outer, "declarator").or_else(|| parts(outer).pop());
         }
-        let name = declarator.and_then(|d| d.child_by_field_name("declarator"));
+        let name = declarator.and_then(|d| self.grammar.child(d, "declarator"));
         if name.is_none() && node.kind() == "function_definition" {
             self.top_level(body);
             return None;
         }
         let outer = (std::mem::take(&mut self.calls), std::mem::take(&mut self.size));
-        let list = declarator.and_then(|d| d.child_by_field_name("parameters"));
+        let list = declarator.and_then(|d| self.grammar.child(d, "parameters"));
         let mut parameters = Vec::new();
         for parameter in list.map(parts).unwrap_or_default() {
             // In the oldest style, the types follow the list.
@@ -240,7 +250,7 @@ impl Reader<'_> {
     }
 
     pub fn name(&self, mut node: Node) -> Name {
-        while let Some(inner) = node.child_by_field_name("name") {
+        while let Some(inner) = self.grammar.child(node, "name") {
             node = inner;
         }
         self.spelling(node).into()
@@ -248,10 +258,10 @@ impl Reader<'_> {
 
     /// The type before the declarators of `node`.
     pub fn declared_kind(&mut self, node: Node) -> Type {
-        let Some(written) = node.child_by_field_name("type") else { return Type::named("auto") };
+        let Some(written) = self.grammar.child(node, "type") else { return Type::named("auto") };
         let mut kind = self.kind(written);
         let end =
-            node.child_by_field_name("declarator").map_or(node.end_byte(), |d| d.start_byte());
+            self.grammar.child(node, "declarator").map_or(node.end_byte(), |d| d.start_byte());
         for word in self.text.get(node.start_byte()..end).unwrap_or("").split_whitespace().take(8) {
             kind.is_const |= word == "const" || word == "constexpr";
             kind.is_volatile |= word.contains("volatile") || word.starts_with("_Atomic");
@@ -264,16 +274,16 @@ impl Reader<'_> {
         loop {
             let name = self.name(node);
             let inner = match node.kind() {
-                "type_descriptor" => node.child_by_field_name("type"),
-                "qualified_identifier" => node.child_by_field_name("name"),
+                "type_descriptor" => self.grammar.child(node, "type"),
+                "qualified_identifier" => self.grammar.child(node, "name"),
                 "template_type" if CONTAINERS.contains(&&*name) && containers < 8 => {
                     containers += 1;
-                    node.child_by_field_name("arguments").and_then(|list| list.named_child(0))
+                    self.grammar.child(node, "arguments").and_then(|list| list.named_child(0))
                 }
                 _ => None,
             };
             let Some(inner) = inner else {
-                node.child_by_field_name("body").inspect(|body| self.top_level(*body));
+                self.grammar.child(node, "body").inspect(|body| self.top_level(*body));
                 let is_plain = node.kind() == "sized_type_specifier";
                 let name = if is_plain && !name.contains("double") { sized(&name) } else { &name };
                 let name = if name.contains('{') { "struct" } else { name };
@@ -296,7 +306,7 @@ impl Reader<'_> {
         let declarators: Vec<_> =
             node.children_by_field_name("declarator", &mut node.walk()).collect();
         let default =
-            node.child_by_field_name("default_value").or(node.child_by_field_name("value"));
+            self.grammar.child(node, "default_value").or(self.grammar.child(node, "value"));
         let default = default.map(|value| self.expression(value));
         let blank =
             Variable { name: "".into(), kind, is_static, value: default, constructed: Vec::new() };
@@ -308,7 +318,7 @@ impl Reader<'_> {
         let mut extents: Vec<Option<Expr>> = Vec::new();
         loop {
             match node.kind() {
-                "init_declarator" => match node.child_by_field_name("value") {
+                "init_declarator" => match self.grammar.child(node, "value") {
                     Some(list) if list.kind() == "argument_list" => {
                         variable.constructed = self.expressions(list);
                     }
@@ -322,7 +332,7 @@ impl Reader<'_> {
                         _ => None,
                     };
                     let written =
-                        node.child_by_field_name("size").map(|size| self.expression(size));
+                        self.grammar.child(node, "size").map(|size| self.expression(size));
                     extents.push(
                         written.or_else(listed).filter(|extent| {
                             node.kind() == "array_declarator" && is_constant(extent)
@@ -333,7 +343,7 @@ impl Reader<'_> {
                 // `vector<float> y(n)` looks like a prototype.
                 "function_declarator" if variable.kind.is_container => {
                     let list =
-                        node.child_by_field_name("parameters").map(parts).unwrap_or_default();
+                        self.grammar.child(node, "parameters").map(parts).unwrap_or_default();
                     let names = list.into_iter().map(|part| Expr::Name(self.spelling(part).into()));
                     variable.constructed = names.collect();
                 }
@@ -348,7 +358,7 @@ impl Reader<'_> {
                 }
                 _ => return None,
             }
-            let inner = node.child_by_field_name("declarator").or_else(|| parts(node).pop())?;
+            let inner = self.grammar.child(node, "declarator").or_else(|| parts(node).pop())?;
             if node.kind() == "function_declarator"
                 && inner.child_count() == 0
                 && !variable.kind.is_container

@@ -14,7 +14,7 @@ impl Reader<'_> {
     }
 
     pub fn field(&mut self, node: Node, field: &str) -> Expr {
-        node.child_by_field_name(field).map_or(Expr::Unknown, |part| self.expression(part))
+        self.grammar.child(node, field).map_or(Expr::Unknown, |part| self.expression(part))
     }
 
     fn boxed(&mut self, node: Node, field: &str) -> Box<Expr> {
@@ -59,7 +59,7 @@ impl Reader<'_> {
 
     /// Whether `node` divides by a `sizeof` something whose count of elements is not known.
     fn counts_unknown_bytes(&self, node: Node) -> bool {
-        let [left, right] = ["left", "right"].map(|side| node.child_by_field_name(side));
+        let [left, right] = ["left", "right"].map(|side| self.grammar.child(node, side));
         right.is_some_and(|right| self.spelling(right).contains("sizeof"))
             && left.is_none_or(|left| {
                 left.kind() != "sizeof_expression" || self.size_of(left).is_none()
@@ -67,7 +67,8 @@ impl Reader<'_> {
     }
 
     fn convert(&mut self, node: Node) -> Expr {
-        let sign = || node.child_by_field_name("operator").map_or("", |operator| operator.kind());
+        let grammar = self.grammar;
+        let sign = || grammar.child(node, "operator").map_or("", |operator| operator.kind());
         match node.kind() {
             "identifier" | "qualified_identifier" | "this" => Expr::Name(self.name(node)),
             "number_literal" => number(self.spelling(node)),
@@ -89,7 +90,7 @@ impl Reader<'_> {
             "compound_literal_expression" => self.field(node, "value"),
             "subscript_expression" => {
                 let index =
-                    if node.child_by_field_name("index").is_some() { "index" } else { "indices" };
+                    if self.grammar.child(node, "index").is_some() { "index" } else { "indices" };
                 Expr::Index(self.boxed(node, "argument"), self.boxed(node, index))
             }
             "field_expression" => {
@@ -135,7 +136,7 @@ impl Reader<'_> {
                 ["condition", "consequence", "alternative"].map(|part| self.field(node, part)),
             )),
             "cast_expression" => {
-                let kind = self.cast_kind(node.child_by_field_name("type"));
+                let kind = self.cast_kind(self.grammar.child(node, "type"));
                 Expr::Cast(kind, self.boxed(node, "value"))
             }
             "call_expression" => self.call(node).unwrap_or(Expr::Unknown),
@@ -158,8 +159,8 @@ impl Reader<'_> {
 
     fn allocation(&mut self, node: Node) -> Expr {
         let lengths =
-            node.child_by_field_name("declarator").map(|lengths| self.expressions(lengths));
-        let given = node.child_by_field_name("arguments").map(|given| self.expressions(given));
+            self.grammar.child(node, "declarator").map(|lengths| self.expressions(lengths));
+        let given = self.grammar.child(node, "arguments").map(|given| self.expressions(given));
         let memory = match &given {
             Some(given) if given.is_empty() => {
                 let name = "calloc".into();
@@ -172,8 +173,8 @@ impl Reader<'_> {
 
     /// The owner and the name in `a.b` or `a->b`. `this` is no owner.
     fn member(&mut self, node: Node) -> (Option<Expr>, super::Name) {
-        let name = node.child_by_field_name("field").map_or("".into(), |field| self.name(field));
-        let is_arrow = node.child_by_field_name("operator").is_some_and(|sign| sign.kind() == "->");
+        let name = self.grammar.child(node, "field").map_or("".into(), |field| self.name(field));
+        let is_arrow = self.grammar.child(node, "operator").is_some_and(|sign| sign.kind() == "->");
         match self.field(node, "argument") {
             Expr::Name(owner) if &*owner == "this" => (None, name),
             owner => (Some(if is_arrow { owner.pointee() } else { owner }), name),
@@ -182,7 +183,7 @@ impl Reader<'_> {
 
     fn call(&mut self, node: Node) -> Option<Expr> {
         let (callee, list) =
-            (node.child_by_field_name("function")?, node.child_by_field_name("arguments")?);
+            (self.grammar.child(node, "function")?, self.grammar.child(node, "arguments")?);
         let is_limit = |of: &str| self.spelling(callee).contains(&format!("numeric_limits<{of}"));
         let (receiver, name) = match callee.kind() {
             "field_expression" => self.member(callee),
@@ -195,7 +196,7 @@ impl Reader<'_> {
         };
         let mut arguments = self.expressions(list);
         if name.ends_with("_cast") && arguments.len() == 1 {
-            let kind = callee.child_by_field_name("arguments").and_then(|list| list.named_child(0));
+            let kind = self.grammar.child(callee, "arguments").and_then(|list| list.named_child(0));
             return Some(Expr::Cast(self.cast_kind(kind), Box::new(arguments.pop()?)));
         }
         // A qualified name is kept as well, for libraries such as `cv::kmeans`.

@@ -3,6 +3,7 @@
 mod declarations;
 mod expressions;
 mod files;
+mod grammar;
 mod guesses;
 mod liveness;
 mod macros;
@@ -20,12 +21,21 @@ pub use self::tree::*;
 
 /// The statements of a piece of C.
 pub fn statements(text: &str) -> Option<Vec<Statement>> {
+    if text.is_empty() {
+        return Some(Vec::new());
+    }
     let file = SourceFile::alone("piece.c", format!("void piece(void) {{ {text} }}").as_bytes());
     let mut found = declarations::read(&file);
     found.functions.pop().filter(|_| found.error.is_none()).map(|function| function.body)
 }
 
 pub fn expression(text: &str) -> Option<Expr> {
+    // Most pieces are one name, which needs no parser.
+    if let [Token { kind: TokenKind::Word, .. }] = tokens(text)[..]
+        && !["true", "false", "TRUE", "FALSE", "NULL", "nullptr"].contains(&text)
+    {
+        return Some(Expr::Name(text.into()));
+    }
     match statements(&format!("return {text};"))?.pop()? {
         Statement::Return(value) => value,
         _ => None,

@@ -17,7 +17,7 @@ impl Reader<'_> {
     }
 
     fn block_in(&mut self, node: Node, field: &str) -> Vec<Statement> {
-        node.child_by_field_name(field).map(|inner| self.block(inner)).unwrap_or_default()
+        self.grammar.child(node, field).map(|inner| self.block(inner)).unwrap_or_default()
     }
 
     fn statement(&mut self, node: Node, into: &mut Vec<Statement>) {
@@ -90,7 +90,7 @@ impl Reader<'_> {
         let start = self.block_in(node, "initializer");
         let (bytes, tests_last) = (node.byte_range(), node.kind() == "do_statement");
         let mut optional =
-            |field| node.child_by_field_name(field).map(|part| self.expression(part));
+            |field| self.grammar.child(node, field).map(|part| self.expression(part));
         let (condition, step, range) =
             (optional("condition"), optional("update"), optional("right"));
         let each = range.and_then(|range| Some((self.variables(node).pop()?, range)));
@@ -101,7 +101,7 @@ impl Reader<'_> {
         match condition {
             Some(Expr::Whole(0.0)) if tests_last => Statement::Block(without_exits(body)),
             _ => Statement::Loop(Box::new(Loop {
-                body_at: node.child_by_field_name("body").unwrap_or(node).byte_range(),
+                body_at: self.grammar.child(node, "body").unwrap_or(node).byte_range(),
                 bytes,
                 start,
                 tests_last,
