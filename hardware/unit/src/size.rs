@@ -42,10 +42,11 @@ impl Size {
     /// is what some cores visit, and so lies together. RAM in LUTs is fast enough without groups.
     pub fn store_groups(self, holder: Holder, each: &Resources) -> u32 {
         const MOST_IN_A_LUT: u32 = 4;
-        let is_slow = matches!(holder, Holder::Set | Holder::Core) && each.bram18 + each.uram > 0;
-        match self.count(holder) {
-            sets if !is_slow || sets <= MOST_IN_A_LUT => 1,
-            sets => sets.div_ceil(self.reach(holder).clamp(2, MOST_IN_A_LUT)),
+        match holder {
+            _ if each.bram18 + each.uram == 0 || self.buffer_sets <= MOST_IN_A_LUT => 1,
+            Holder::Core => self.cores,
+            Holder::Set => self.buffer_sets.div_ceil(self.reach(holder).clamp(2, MOST_IN_A_LUT)),
+            Holder::Queue | Holder::Card | Holder::InputSet => 1,
         }
     }
 
