@@ -21,8 +21,8 @@ const LEAST_SHARE_OF_BARE: f64 = 0.9;
 const CORES: [(&str, Core); 5] = [
     ("trivial", Core::TRIVIAL),
     ("scale", Core::Scale),
-    ("chain", Core::Chain { width: 32, height: 1331, temporaries: 4 }),
-    ("wide", Core::Chain { width: 64, height: 256, temporaries: 1 }),
+    ("chain", Core::Chain { width: 32, height: 1331, temporaries: 4, waives_holds: true }),
+    ("wide", Core::Chain { width: 64, height: 256, temporaries: 1, waives_holds: false }),
     ("helmholtz", Core::Helmholtz),
 ];
 
@@ -79,6 +79,7 @@ fn seeded(seed: u64) -> Case {
         width: *[8, 12, 16, 18, 24, 32].choose(&mut random).expect("widths"),
         height: random.random_range(200..=3000),
         temporaries: random.random_range(0..=3),
+        waives_holds: false,
     };
     let cores = random.random_range(1..=3);
     let (sets, sharing) = (cores + random.random_range(0..=2), random.random_bool(0.7));

@@ -12,11 +12,14 @@ pub enum Core {
         width: u32,
         height: u32,
         temporaries: usize,
+        /// Whether the system file says that the core needs no read data held, which is true.
+        waives_holds: bool,
     },
 }
 
 impl Core {
-    pub const TRIVIAL: Self = Self::Chain { width: 32, height: 512, temporaries: 0 };
+    pub const TRIVIAL: Self =
+        Self::Chain { width: 32, height: 512, temporaries: 0, waives_holds: false };
 
     /// Writes `system.yaml`, whose last entry is the kernel, and the core's sources.
     pub(super) fn write(self, scratch: &Scratch) {
@@ -33,24 +36,25 @@ impl Core {
                     "lut: 900, ff: 900",
                 );
             }
-            Self::Chain { width, height, temporaries } => {
+            Self::Chain { width, height, temporaries, waives_holds } => {
                 scratch.write("pass.v", include_str!("pass.v"));
                 scratch.write("chain.v", chain_verilog(width, height, temporaries + 1));
-                scratch.write("system.yaml", chain_yaml(height, temporaries + 1));
+                scratch.write("system.yaml", chain_yaml(height, temporaries + 1, waives_holds));
             }
         }
     }
 }
 
-fn chain_yaml(height: u32, passes: usize) -> String {
+fn chain_yaml(height: u32, passes: usize, waives_holds: bool) -> String {
+    let hold = if waives_holds { "unused" } else { "needed" };
     let latency = passes as u32 * (height + 3);
     let role = |array| match array {
         0 => "in",
         _ if array == passes => "out, full: true",
         _ => "temp",
     };
-    let arrays =
-        (0..=passes).map(|a| format!("{{name: a{a}, height: {height}, role: {}}}", role(a)));
+    let arrays = (0..=passes)
+        .map(|a| format!("{{name: a{a}, height: {height}, role: {}, read_hold: {hold}}}", role(a)));
     let stages = (0..passes).map(|pass| format!("[a{pass}, a{}]", pass + 1));
     format!(
         "name: routed\nkernels:\n  - name: chain\n    top: chain\n    sources: [pass.v, chain.v]\n    \

@@ -39,7 +39,8 @@ pub struct Measured {
 
 impl Unit {
     pub fn measure(self, placements: u64) -> Result<Measured, Diagnostics> {
-        let plan = self.plan()?;
+        // Units that differ in nothing but their id are then routed once.
+        let plan = Plan { id: 0x5a5a_c3c3, ..self.plan()? };
         let (kernel, design) = plan.designs().next().expect("a design");
         let sources = olympus_unit::sources(&plan, kernel, design);
         let routed_board = Board { part: ROUTED_PART.into(), ..plan.board.clone() };

@@ -205,6 +205,7 @@ pub struct ArrayEntry {
     pub read_latency: Option<Text>,
     pub read_stages: Option<Text>,
     pub read_during_write: Option<Text>,
+    pub read_hold: Option<Text>,
     pub partition: Option<Spanned<OneOrMore<PartitionEntry>>>,
 }
 

@@ -64,7 +64,8 @@ pub fn core_ports(array: &Array) -> impl Iterator<Item = (&MemoryPort, ArrayPort
         let by_bytes = access.writes() && pins.write.as_ref().is_some_and(|w| w.enable.width > 1);
         let port = ArrayPort::new(format!("p{number}"), access);
         let blanks = access.reads() && array.can_overrun(pins);
-        Some((pins, ArrayPort { mask_bits: by_bytes.then_some(8), blanks, ..port }))
+        let (mask_bits, holds_data) = (by_bytes.then_some(8), pins.reads.needs_hold());
+        Some((pins, ArrayPort { mask_bits, holds_data, blanks, ..port }))
     })
 }
 

@@ -46,7 +46,7 @@ pub use self::interface::{HostBuffer, Interface, Repeat};
 pub use self::layout::{Dimension, Layout, Split};
 pub use self::length::{Length, Operation, Term};
 pub use self::model::{Expected, Model, ModelInputs};
-pub use self::reads::{ReadDuringWrite, ReadRules, ReadStages};
+pub use self::reads::{ReadDuringWrite, ReadHold, ReadRules, ReadStages};
 pub use self::records::{BLOCK_BYTES, BufferKey, KEY_BYTES, RECORD_BYTES, sealed_bytes};
 pub use self::shape::{Chain, Shapes};
 pub use self::spec::{CoreDesign, CoreSpec, PANICS, Sequential};

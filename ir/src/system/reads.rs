@@ -8,11 +8,26 @@ pub struct ReadRules {
     pub latency: u32,
     pub stages: ReadStages,
     pub during_write: ReadDuringWrite,
+    #[serde(default)]
+    pub hold: ReadHold,
+}
+
+impl ReadRules {
+    /// Whether the memory's read data must stay until the port's next access. Stages that advance
+    /// with the enable take it only then.
+    pub fn needs_hold(&self) -> bool {
+        self.hold == ReadHold::Needed || self.latency > 1 && self.stages != ReadStages::Free
+    }
 }
 
 impl Default for ReadRules {
     fn default() -> Self {
-        Self { latency: 1, stages: ReadStages::Enabled, during_write: ReadDuringWrite::Old }
+        Self {
+            latency: 1,
+            stages: ReadStages::Enabled,
+            during_write: ReadDuringWrite::Old,
+            hold: ReadHold::Needed,
+        }
     }
 }
 
@@ -36,4 +51,12 @@ pub enum ReadDuringWrite {
     Unused,
     /// Built as `Old`, but no output may depend on what a port other than the writer gets.
     Unstated,
+}
+
+/// Whether a core uses read data after the cycle in which it arrives.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ReadHold {
+    #[default]
+    Needed,
+    Unused,
 }

@@ -72,6 +72,14 @@ fn a_rule_that_matters_is_never_guessed() {
     ];
     assert_eq!(findings(&unused, ""), ["port-collision swap", "port-collision both"]);
 
+    // `free` is taken as it comes, and `x` waits in its stages. `swap` is used a stall later.
+    let unheld = [
+        ("enabled}", "enabled, read_hold: unused}"),
+        ("free}", "free, read_hold: unused}"),
+        ("role: inout", "role: inout, read_hold: unused"),
+    ];
+    assert_eq!(findings(&unheld, ""), ["read-hold swap"]);
+
     // That tool settles the stages and a port's own writes, but not what another port gets.
     let vitis = "(* CORE_GENERATION_INFO=\"reads,hls_ip_2023_2,{}\" *)\n";
     assert_eq!(findings(&unstated[..1], vitis), ["port-collision both"]);

@@ -62,6 +62,28 @@ pub fn stages(reference: &Reference, kernel: &CoreSpec) -> Vec<Diagnostic> {
     doubted.into_iter().filter(matters).map(|array| error(&kernel.arrays[array])).collect()
 }
 
+/// An error for each array whose read data is used late, although it is said not to be.
+pub fn holds(reference: &Reference, kernel: &CoreSpec) -> Vec<Diagnostic> {
+    let doubted = arrays_with(kernel, |port| port.read_data.is_some() && !port.reads.needs_hold());
+    let matters = |arrays: &[usize]| {
+        let drop = |bench: &mut Bench| {
+            arrays.iter().for_each(|&at| bench.ports.memories[at].drops_unused_holds = true);
+        };
+        reference.changed_on(drop, || ()).is_some()
+    };
+    if doubted.is_empty() || !matters(&doubted) {
+        return Vec::new();
+    }
+    let error = |Array { name, span, .. }: &Array| {
+        let message =
+            format!("the core uses read data of `{name}` after the cycle in which it comes");
+        Diagnostic::error("read-hold", message).at(span, "").help("remove its `read_hold: unused`")
+    };
+    let alone: Vec<usize> = doubted.iter().copied().filter(|&array| matters(&[array])).collect();
+    let guilty = if alone.is_empty() { doubted } else { alone };
+    guilty.into_iter().map(|array| error(&kernel.arrays[array])).collect()
+}
+
 /// Explains a mismatch by the read data of ports that write, which no other check takes for a read.
 pub fn reads_of_writes(reference: &Reference, kernel: &CoreSpec, sharing: bool) -> Vec<Diagnostic> {
     let arrays = arrays_with(kernel, |port| port.access() == ReadWrite);

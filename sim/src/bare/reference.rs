@@ -71,6 +71,7 @@ impl<'a> Reference<'a> {
         });
         let mut open = read_rules::collisions(self, kernel, &self.collisions);
         open.extend(read_rules::stages(self, kernel));
+        open.extend(read_rules::holds(self, kernel));
         edges.chain(undefined).chain(open).chain(self.run.warnings.clone()).collect()
     }
 

@@ -1,6 +1,6 @@
 //! When, and with what data, each memory port of a core is answered.
 
-use olympus_ir::system::{Array, MemoryPort, ReadDuringWrite, ReadRules, ReadStages};
+use olympus_ir::system::{Array, MemoryPort, ReadDuringWrite, ReadHold, ReadRules, ReadStages};
 use olympus_ir::{Diagnostic, Span};
 use olympus_schema::limits::READ_LATENCY;
 use olympus_schema::{ArrayEntry, Context, KernelEntry, Text, expand};
@@ -17,6 +17,7 @@ const DURING_WRITE: [(&str, ReadDuringWrite); 3] = [
     ("new", ReadDuringWrite::New),
     ("unused", ReadDuringWrite::Unused),
 ];
+const HOLD: [(&str, ReadHold); 2] = [("needed", ReadHold::Needed), ("unused", ReadHold::Unused)];
 
 /// Fills in `MemoryPort::reads`. `pins` are those of the core's top module.
 pub fn apply(cx: &Context, kernel: &KernelEntry, pins: &[Port], arrays: &mut [Array]) {
@@ -47,9 +48,9 @@ fn stated_latencies(cx: &Context, kernel: &KernelEntry, arrays: &[Array]) -> Sta
 }
 
 fn refuse_keys(cx: &Context, entry: &ArrayEntry) {
-    for key in
-        [&entry.read_latency, &entry.read_stages, &entry.read_during_write].into_iter().flatten()
-    {
+    let keys =
+        [&entry.read_latency, &entry.read_stages, &entry.read_during_write, &entry.read_hold];
+    for key in keys.into_iter().flatten() {
         let message = "only an array with `ap_memory` or `bram` ports has this key";
         cx.report(
             Diagnostic::error("misplaced-key", message).at(&cx.span(key), "").help("remove it"),
@@ -68,6 +69,7 @@ fn settle(
         entry.read_latency.as_ref().map(|text| cx.whole(text, &READ_LATENCY).zip(Some(text)));
     let stages = entry.read_stages.as_ref().map(|text| cx.choice(text, &STAGES));
     let during_write = entry.read_during_write.as_ref().map(|text| cx.choice(text, &DURING_WRITE));
+    let hold = entry.read_hold.as_ref().map_or(Some(ReadHold::Needed), |own| cx.choice(own, &HOLD));
     let given = given.map_or(Some(None), |given| given.map(Some))?;
     let usual = if is_xilinx { ReadStages::Enabled } else { ReadStages::Unstated };
     let stages = stages.unwrap_or(Some(usual))?;
@@ -85,7 +87,7 @@ fn settle(
             None => agreed(&array.name, &array.span, &said),
         })?;
         taken = taken.or(said.first().copied().filter(|_| given.is_none() && latency > 1));
-        port.reads = ReadRules { latency: latency as u32, stages, during_write };
+        port.reads = ReadRules { latency: latency as u32, stages, during_write, hold: hold? };
     }
     if let Some(Statement { cycles: Some(cycles), span, .. }) = taken {
         let message = format!("`{}` gets its read data after {cycles} cycles", array.name);

@@ -26,8 +26,13 @@ impl Poison {
     }
 
     fn apply(&mut self, access: &Access, word: &mut [u8]) {
+        if access.poisoned {
+            self.garble(word);
+        }
+    }
+
+    fn garble(&mut self, word: &mut [u8]) {
         match self {
-            _ if !access.poisoned => {}
             Self::Invert => word.iter_mut().for_each(|byte| *byte = !*byte),
             Self::Junk(generator) => generator.fill_bytes(word),
         }
@@ -51,6 +56,8 @@ pub struct Memory<'a> {
     pub reports_reads_of_writes: bool,
     /// Whether `ReadStages::Unstated` stands for `Free`, which is not what is built.
     pub frees_unstated_stages: bool,
+    /// Whether read data that need not stay is garbled.
+    pub drops_unused_holds: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -66,6 +73,8 @@ struct Pins {
     stages: Vec<Vec<u8>>,
     /// Whether the last of those is yet to reach the pin.
     has_moved: bool,
+    /// Whether the first of those is garbled at the clock's edge.
+    is_stale: bool,
     /// The write enables as they were before the clock's edge.
     lanes: Vec<u8>,
 }
@@ -84,6 +93,7 @@ impl Pins {
             word: vec![0; size],
             stages: vec![vec![0; size]; port.reads.latency as usize],
             has_moved: false,
+            is_stale: false,
             lanes: Vec::new(),
         })
     }
@@ -105,6 +115,7 @@ impl<'a> Memory<'a> {
                 ports: ports.collect::<Result<_, Error>>()?,
                 reports_reads_of_writes: false,
                 frees_unstated_stages: false,
+                drops_unused_holds: false,
             })
         };
         kernel.arrays.iter().enumerate().map(connect).collect()
@@ -164,7 +175,9 @@ impl<'a> Memory<'a> {
             let pins = &mut self.ports[port];
             let MemoryPort { part, address_shift, reads, .. } = self.array.ports[port];
             let (is_enabled, has_read_data) = (core.is_high(pins.enable), pins.read_data.is_some());
+            pins.is_stale = self.drops_unused_holds && !is_enabled && !reads.needs_hold();
             pins.has_moved = is_enabled
+                || pins.is_stale
                 || reads.stages == ReadStages::Free
                 || reads.stages == ReadStages::Unstated && self.frees_unstated_stages;
             if pins.has_moved && reads.latency > 1 {
@@ -241,7 +254,10 @@ impl<'a> Memory<'a> {
                 }
             }
         }
-        for pins in ports.iter().filter(|pins| pins.has_moved) {
+        for pins in ports.iter_mut().filter(|pins| pins.has_moved) {
+            if pins.is_stale {
+                poison.garble(&mut pins.stages[0]);
+            }
             pins.read_data
                 .zip(pins.stages.last())
                 .inspect(|(pin, word)| core.set_bytes(*pin, word));
