@@ -41,6 +41,8 @@ fn entry(file: &ComponentFile) -> String {
         FileKind::SystemVerilog => "file_type: systemVerilogSource".into(),
         FileKind::Vhdl => "file_type: vhdlSource-93".into(),
         FileKind::Vhdl2008 => "file_type: vhdlSource-2008".into(),
+        // FuseSoC would not confine it to the module, whose ports it names.
+        FileKind::Constraints => "file_type: user".into(),
         // `$readmemh` looks in the folder where the tool runs.
         FileKind::Data => {
             let name = file.path.strip_prefix("cores/").unwrap_or(&file.path);

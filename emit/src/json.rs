@@ -38,6 +38,16 @@ pub fn plan(plan: &Plan) -> Value {
         "masters": {"used": totals::masters(plan), "available": plan.board.max_masters},
         "kernels": kernels.collect::<Vec<_>>(),
     });
+    if let Some(second) = &plan.second_clock {
+        let limit = plan.second_clock_limit();
+        let kernels = plan.system.kernels.iter().filter(|kernel| plan.clocks(kernel).differ());
+        json["second_clock"] = json!({
+            "clock_mhz": clock(second.mhz),
+            "kernels": kernels.map(|kernel| &kernel.name).collect::<Vec<_>>(),
+            "estimated_max_mhz": limit.as_ref().map(|limit| limit.mhz),
+            "clock_limited_by": limit.map(|limit| limit.path),
+        });
+    }
     plan.cluster()
         .into_iter()
         .for_each(|cluster| super::cluster::describe(&mut json, plan, cluster));

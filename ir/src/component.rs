@@ -11,7 +11,10 @@ pub const VENDOR: &str = "olympus";
 pub const LIBRARY: &str = "generated";
 pub const VERSION: &str = "1.0";
 
-/// A module with one clock, to which all its buses and its reset are synchronous.
+/// Below `rtl/`, for a module that has the second clock.
+pub const CROSSING_CONSTRAINTS: &str = "crossings.xdc";
+
+/// A module whose buses and reset are all synchronous to one clock.
 #[derive(Clone, Debug)]
 pub struct Component {
     /// The name of the top module.
@@ -53,6 +56,10 @@ impl Component {
         self.interfaces.iter().find(|interface| matches!(interface.protocol, Protocol::Clock))
     }
 
+    pub fn second_clock(&self) -> Option<&Interface> {
+        self.interfaces.iter().find(|interface| matches!(interface.protocol, Protocol::SecondClock))
+    }
+
     pub fn reset(&self) -> Option<&Interface> {
         self.interfaces.iter().find(|interface| matches!(interface.protocol, Protocol::ResetLow))
     }
@@ -68,6 +75,8 @@ pub struct Interface {
 #[derive(Clone, Debug)]
 pub enum Protocol {
     Clock,
+    /// For logic inside, behind crossings.
+    SecondClock,
     /// A reset that is active low.
     ResetLow,
     /// A level that is active high.
@@ -180,6 +189,8 @@ pub enum FileKind {
     Vhdl2008,
     /// What `$readmemh` loads.
     Data,
+    /// Timing constraints for Vivado, in terms of the module's own ports.
+    Constraints,
 }
 
 /// No usual ending tells VHDL-2008 from the older editions.

@@ -90,8 +90,11 @@ pub fn plan(system: &System, options: &PlanOptions) -> Result<Plan, Diagnostics>
 
 impl Plan {
     pub(crate) fn new(inner: olympus_ir::plan::Plan) -> Self {
-        let cores = inner.system.kernels.iter().flat_map(olympus_ir::plan::SizedKernel::cores);
-        let mut warnings = olympus_read::report_warnings(cores, &inner.board, inner.clock_mhz);
+        let of_reports = inner.system.kernels.iter().flat_map(|kernel| {
+            let mhz = inner.clocks(kernel).unit_mhz;
+            olympus_read::report_warnings(kernel.cores(), &inner.board, mhz).0
+        });
+        let mut warnings = Diagnostics(of_reports.collect());
         warnings.0.extend(olympus_platforms::warnings(&inner));
         warnings.0.extend(olympus_planner::clock_warning(&inner));
         Self { inner, warnings }

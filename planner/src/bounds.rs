@@ -52,7 +52,8 @@ pub fn highest_rate(system: &System, setting: &Setting) -> f64 {
         };
         let cores: u64 = budgets.iter().map(fitting).sum::<Option<u64>>()?;
         let cycles = spec.core.short_interval().unwrap_or(spec.core.latency).get() as f64;
-        Some(cores as f64 * 1e6 * setting.clock_mhz / cycles / spec.pins.weight.unwrap_or(1.0))
+        let mhz = spec.pins.clocks(setting.clock_mhz).unit_mhz;
+        Some(cores as f64 * 1e6 * mhz / cycles / spec.pins.weight.unwrap_or(1.0))
     });
     rates.fold(f64::INFINITY, f64::min)
 }

@@ -43,7 +43,7 @@ impl Demands {
                 None if has_targets => {
                     let slowest =
                         designs.iter().map(|d| d.timing.cycles_per_job).fold(1.0, f64::max);
-                    NEGLIGIBLE * 1e6 * clock_mhz / slowest
+                    NEGLIGIBLE * 1e6 * kernel.pins.clocks(clock_mhz).unit_mhz / slowest
                 }
                 None => kernel.pins.weight.unwrap_or(1.0),
             };

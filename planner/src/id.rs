@@ -120,6 +120,9 @@ impl Hash {
             if design.input_sets > 0 {
                 self.add(&design.input_sets);
             }
+            if design.has_second_clock {
+                self.add(&"second clock");
+            }
             self.add(&(&design.masters, &design.transfers, &design.waits));
         }
         for unit in &kernel.units {

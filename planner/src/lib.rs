@@ -11,6 +11,7 @@ mod placing;
 mod pose;
 mod refusal;
 mod search;
+mod second_clock;
 mod setting;
 
 mod sizing;

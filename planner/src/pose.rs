@@ -2,7 +2,7 @@
 
 use olympus_ir::board::{Board, ExternalMemory};
 use olympus_ir::plan::{SizedKernel, UnitDesign};
-use olympus_ir::system::{HostBuffer, System};
+use olympus_ir::system::{HostBuffer, Repeat, Role, System};
 
 use super::demand::Demands;
 use super::solver::{Candidate, Demand, Memory, Problem};
@@ -52,13 +52,18 @@ pub fn demand(
     let (kernel, jobs) = (&system.kernels[kernel], demands.scales[kernel]);
     // Streamed data passes through the card's memory twice: for the host, and for the unit.
     let passes = if demands.host_limit.is_some() { 2.0 } else { 1.0 };
-    let buffers = kernel.host_buffers();
+    let (buffers, hertz) = (kernel.host_buffers(), 1e6 * kernel.pins.clocks(clock_mhz).unit_mhz);
     let candidates = designs.iter().enumerate().map(|(id, design)| {
         let mut master_bytes = master_bytes(kernel, &buffers, design);
+        if design.has_second_clock && !board.shell.uses_vitis {
+            let per_cycle = 1e9 * board.memories[design.memory].channel_gb_per_s / hertz;
+            let held = master_bytes.iter_mut().zip(busy_cycles(&buffers, design));
+            held.for_each(|(bytes, cycles)| *bytes = bytes.max(cycles * per_cycle));
+        }
         master_bytes.iter_mut().for_each(|bytes| *bytes *= jobs * passes);
         let busiest = master_bytes.iter().copied().fold(0.0, f64::max);
         let by_channel = 1e9 * board.memories[design.memory].channel_gb_per_s / busiest;
-        let rate = by_channel.min(1e6 * clock_mhz / (jobs * design.timing.cycles_per_job));
+        let rate = by_channel.min(hertz / (jobs * design.timing.cycles_per_job));
         let cost = design.cost_on(board);
         let (cores, memory, master_wires) =
             (design.cores, design.memory, design.masters[0].wires().into());
@@ -79,4 +84,18 @@ fn master_bytes(kernel: &SizedKernel, buffers: &[HostBuffer], design: &UnitDesig
         bytes[transfer.master] += (transfer.job_bytes * kernel.trips(buffer)).real();
     }
     bytes
+}
+
+/// The cycles of a job for which the busier half of each master moves words. Where units share a
+/// port, no other gets past the burst of a slow one.
+fn busy_cycles(buffers: &[HostBuffer], design: &UnitDesign) -> impl Iterator<Item = f64> {
+    design.masters.iter().enumerate().map(move |(at, master)| {
+        let bytes = |moves: fn(Role) -> bool| {
+            let own = buffers.iter().zip(&design.transfers).filter(|(buffer, transfer)| {
+                transfer.master == at && buffer.repeat() == Repeat::EachJob && moves(buffer.role)
+            });
+            own.map(|(_, transfer)| transfer.job_bytes.real()).sum::<f64>()
+        };
+        bytes(Role::is_loaded).max(bytes(Role::is_stored)) / master.data_bytes().real()
+    })
 }

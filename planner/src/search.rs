@@ -37,7 +37,7 @@ impl<'a> Search<'a> {
         let Setting { board, clock_mhz, .. } = setting;
         let candidates = system.kernels.par_iter().map(|kernel| {
             refusal::check_pins(kernel, board)?;
-            olympus_unit::candidates(kernel, setting.target(system))
+            olympus_unit::candidates(kernel, setting.target(system, kernel))
         });
         let mut errors = Diagnostics::default();
         let candidates: Vec<_> = candidates.collect();
@@ -170,11 +170,12 @@ impl<'a> Search<'a> {
         self.demands.restore_rates(&mut kernels);
         let platform = olympus_platforms::of(&self.setting.board);
         platform.name_units(&self.system.kernels, &mut kernels);
-        let plan = Plan {
+        let mut plan = Plan {
             system: self.system.clone(),
             board: self.setting.board.clone(),
             clock_mhz: self.setting.clock_mhz,
             slowest_path: None,
+            second_clock: None,
             sharing: self.setting.sharing,
             id: 0,
             // No system is faster than the link, whatever its size.
@@ -183,8 +184,8 @@ impl<'a> Search<'a> {
             top: None,
             scope: Default::default(),
         };
-        let mut plan =
-            Plan { top: platform.outline(&plan), slowest_path: clock::slowest_path(&plan), ..plan };
+        clock::estimate(&mut plan);
+        plan.top = platform.outline(&plan);
         id::identify(&mut plan);
         plan
     }

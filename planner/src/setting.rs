@@ -2,8 +2,10 @@
 
 use olympus_ir::Diagnostic;
 use olympus_ir::board::Board;
-use olympus_ir::system::System;
+use olympus_ir::system::{Interface, System};
 use olympus_unit::Target;
+
+use super::second_clock;
 
 /// What the command line may decide.
 #[derive(Clone, Copy, Debug)]
@@ -20,7 +22,7 @@ pub struct Setting {
     pub board: Board,
     pub clock_mhz: f64,
     /// As in `Target`.
-    pub wanted_mhz: Vec<f64>,
+    pub wanted_shares: Vec<f64>,
     pub sharing: bool,
 }
 
@@ -29,18 +31,19 @@ impl Setting {
         let asked = options.clock_mhz.or(system.clock_mhz).unwrap_or(board.clock_mhz);
         let platform = olympus_platforms::of(board);
         let clock_mhz = platform.clock_mhz(asked, options.clock_mhz.is_some())?;
+        second_clock::check(system, board, clock_mhz)?;
         let board = platform.charged(board.clone());
-        Ok(Self { board, clock_mhz, wanted_mhz: Vec::new(), sharing: options.sharing })
+        Ok(Self { board, clock_mhz, wanted_shares: Vec::new(), sharing: options.sharing })
     }
 
-    pub fn target<'a, K>(&'a self, system: &'a System<K>) -> Target<'a> {
-        let Self { board, clock_mhz, wanted_mhz, sharing } = self;
+    pub fn target<'a, K>(&'a self, system: &'a System<K>, kernel: &Interface) -> Target<'a> {
+        let Self { board, clock_mhz, wanted_shares, sharing } = self;
         Target {
             system: &system.name,
             goal: &system.goal,
             board,
-            clock_mhz: *clock_mhz,
-            wanted_mhz,
+            clocks: kernel.pins.clocks(*clock_mhz),
+            wanted_shares,
             sharing: *sharing,
         }
     }

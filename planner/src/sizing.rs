@@ -40,7 +40,8 @@ fn fastest(system: &System, graph: &Graph, setting: &Setting) -> Result<Pipeline
             .into());
     }
     let budget = budget(system, graph, setting)?;
-    let mut best = fixed(graph.clone(), pipeline::designs(graph, setting.target(system))?, board)?;
+    let mut best =
+        fixed(graph.clone(), pipeline::designs(graph, setting.target(system, graph))?, board)?;
     while let Some(graph) = grown(&best.graph, &best.designs, board) {
         let larger = pipeline::new(graph, best.designs.clone(), best.has_ring);
         if !board.cells(larger.cost).fits_in(&budget) {
@@ -84,7 +85,7 @@ fn budget(system: &System, graph: &Graph, setting: &Setting) -> Result<Resources
     let most_luts =
         |all: Vec<Resources>| all.into_iter().max_by_key(|it| it.lut).unwrap_or_default();
     let largest = most_luts(system.ceilings(board));
-    let around = most_luts(olympus_unit::cost_around(graph, setting.target(system))?);
+    let around = most_luts(olympus_unit::cost_around(graph, setting.target(system, graph))?);
     let own_units = graph.pins.units.as_ref().map_or(1, |pin| u64::from(pin.value).div_ceil(slrs));
     let units = (system.kernels.len() as u64).div_ceil(slrs) * own_units;
     Ok(Resources::from_fn(|r| {

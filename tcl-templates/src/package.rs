@@ -27,6 +27,7 @@ pub fn file_type(kind: &FileKind) -> &'static str {
         FileKind::Vhdl => "VHDL",
         FileKind::Vhdl2008 => "VHDL 2008",
         FileKind::Data => "Data Files",
+        FileKind::Constraints => "XDC",
     }
 }
 

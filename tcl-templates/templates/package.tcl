@@ -30,6 +30,10 @@ foreach {path type} $files {
     file copy ../rtl/$path $copy
     set_property file_type $type [add_files -norecurse [list $copy]]
 }
+{%- if component.second_clock().is_some() %}
+# The crossings' constraints ask for the clocks, so they must come after those that make them.
+set_property processing_order late [get_files [list $ip/src/{{ olympus_ir::component::CROSSING_CONSTRAINTS }}]]
+{%- endif %}
 {{- crate::float_ip::in_project(component.vendor_ip.iter()).in_folder("$ip/src") }}
 set_property top $top [current_fileset]
 update_compile_order -fileset sources_1
@@ -50,6 +54,9 @@ ipx::associate_bus_interfaces -clock {{ clock.name|tcl }} -reset {{ reset.name|t
 set reset [ipx::get_bus_interfaces {{ reset.name|tcl }} -of_objects $core]
 set_property value ACTIVE_LOW [ipx::add_bus_parameter POLARITY $reset]
 {%- endif %}
+{%- endif %}
+{%- if let Some(clock) = component.second_clock() %}
+ipx::infer_bus_interface {{ clock.name|tcl }} xilinx.com:signal:clock_rtl:1.0 $core
 {%- endif %}
 
 {%- for bus in component.buses() %}

@@ -29,7 +29,7 @@ fn scaled_power_of_two(exponent: u32) -> String {
 
 fn interface(component: &Component, interface: &Interface) -> Element {
     let (library, bus) = match interface.protocol {
-        Protocol::Clock => ("signal", "clock"),
+        Protocol::Clock | Protocol::SecondClock => ("signal", "clock"),
         Protocol::ResetLow => ("signal", "reset"),
         Protocol::Interrupt | Protocol::InterruptPulse => ("signal", "interrupt"),
         Protocol::AxiLiteSlave(_) | Protocol::AxiMaster(_) => ("interface", "aximm"),
@@ -57,7 +57,7 @@ fn interface(component: &Component, interface: &Interface) -> Element {
 fn mode(interface: &Interface) -> Element {
     let reference = |kind: &str| node(kind).attribute(&format!("spirit:{kind}"), &interface.name);
     match interface.protocol {
-        Protocol::Clock | Protocol::ResetLow => node("slave"),
+        Protocol::Clock | Protocol::SecondClock | Protocol::ResetLow => node("slave"),
         Protocol::Interrupt | Protocol::InterruptPulse => node("master"),
         Protocol::AxiLiteSlave(_) => node("slave").child(reference("memoryMapRef")),
         Protocol::AxiMaster(_) => node("master").child(reference("addressSpaceRef")),
@@ -86,6 +86,7 @@ fn parameters(component: &Component, interface: &Interface) -> Vec<(&'static str
             let reset = component.reset().map(|reset| ("ASSOCIATED_RESET", reset.name.clone()));
             buses.into_iter().chain(reset).collect()
         }
+        Protocol::SecondClock => Vec::new(),
         Protocol::ResetLow => vec![("POLARITY", "ACTIVE_LOW".to_owned())],
         Protocol::Interrupt => vec![("SENSITIVITY", "LEVEL_HIGH".to_owned())],
         Protocol::InterruptPulse => vec![("SENSITIVITY", "EDGE_RISING".to_owned())],

@@ -60,6 +60,9 @@ fn file(file: &ComponentFile, prefix: &str) -> Element {
         FileKind::Vhdl => leaf("fileType", "vhdlSource"),
         FileKind::Vhdl2008 => leaf("userFileType", "vhdlSource-2008"),
         FileKind::Data => leaf("userFileType", "data"),
+        FileKind::Constraints => leaf("userFileType", "xdc"),
     };
-    named("file", &format!("{prefix}{}", file.path)).child(file_type)
+    let order = (file.kind == FileKind::Constraints)
+        .then(|| named("define", "processing_order").child(leaf("value", "late")));
+    named("file", &format!("{prefix}{}", file.path)).child(file_type).children(order)
 }

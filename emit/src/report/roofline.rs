@@ -24,7 +24,7 @@ struct Roofs {
 
 impl Roofs {
     fn new(plan: &Plan, kernel: &SizedKernel, planned: &KernelPlan) -> Self {
-        let hertz = plan.clock_mhz * 1e6;
+        let hertz = plan.clocks(kernel).unit_mhz * 1e6;
         // A port reads and writes at once, and a channel's figure covers both.
         let mut ports = BTreeMap::new();
         for unit in &planned.units {

@@ -50,6 +50,9 @@ fn kernel_section(plan: &Plan, kernel: &SizedKernel, kernel_plan: &KernelPlan) -
             "pipeline"
         }
     };
+    let clocks = plan.clocks(kernel);
+    let clock = || format!("{} MHz, behind crossings to the bus", clocks.unit_mhz);
+    rows.extend(clocks.differ().then(|| vec!["clock".into(), clock()]));
     rows.extend(calls::lines(kernel, kernel_plan).map(|line| vec!["calls".into(), line]));
     rows.extend(lengths::rows(kernel, kernel_plan));
     rows.extend(protection_line(kernel).map(|line| vec!["protected".into(), line]));
@@ -153,7 +156,10 @@ fn traffic(plan: &Plan) -> String {
 }
 
 fn highest_clock(plan: &Plan) -> String {
-    plan.clock_limit().map_or_else(String::new, |ClockLimit { mhz, path }| {
-        format!("\nHighest clock: {mhz} MHz (estimate)\n  set by {path}\n")
-    })
+    let limits = [("clock", plan.clock_limit()), ("second clock", plan.second_clock_limit())];
+    let lines = limits.into_iter().filter_map(|(name, limit)| {
+        let ClockLimit { mhz, path } = limit?;
+        Some(format!("\nHighest {name}: {mhz} MHz (estimate)\n  set by {path}\n"))
+    });
+    lines.collect()
 }

@@ -51,6 +51,7 @@ pub struct Setting<'a> {
     /// It has no kernels yet.
     pub system: &'a System,
     pub board: &'a Board,
+    /// Of the kernel's units.
     pub clock_mhz: f64,
 }
 

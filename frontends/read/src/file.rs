@@ -107,6 +107,7 @@ pub struct PipelineEntry {
     pub lanes: Option<Text>,
     pub units: Option<Text>,
     pub slr: Option<Text>,
+    pub clock_mhz: Option<Text>,
     #[serde(default, deserialize_with = "or_empty")]
     pub connections: Vec<ConnectionEntry>,
     #[serde(default, deserialize_with = "or_empty")]

@@ -16,6 +16,10 @@ pub fn read(
     setting: Option<Setting>,
     copies: &mut Copies,
 ) -> Option<Kernel> {
+    let setting = setting.map(|all| {
+        let clock_mhz = entry.pins(&cx.silent(), false).clocks(all.clock_mhz).unit_mhz;
+        Setting { clock_mhz, ..all }
+    });
     let kernel = match generated::front_end(cx, entry)? {
         Some((front_end, path)) => generated::read(cx, entry, front_end, path, setting, copies),
         None => given_core(cx, entry, catalogue, copies).map(|spec| Kernel::Core(spec.into())),

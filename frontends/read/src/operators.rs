@@ -41,7 +41,7 @@ pub fn refuse_keys(cx: &Context, entry: &KernelEntry) -> Option<()> {
 
 pub fn node(cx: &Context, entry: &KernelEntry, mut kernel: CoreSpec) -> Option<Node> {
     if let Some(text) = entry.planner_keys().into_iter().find_map(|(_, text)| text) {
-        let help = "use `replicas` here, and `units` or `slr` on the pipeline";
+        let help = "use `replicas` here, and `units`, `slr` or `clock_mhz` on the pipeline";
         return misplaced(
             cx,
             text,

@@ -142,6 +142,7 @@ impl Reader<'_> {
         let pins = PlannerPins {
             units: cx.count(&entry.units, &olympus_schema::UNITS),
             slr: cx.count(&entry.slr, &olympus_schema::SLR),
+            clock_mhz: cx.clock(&entry.clock_mhz),
             ..PlannerPins::default()
         };
         cx.at_most(CONNECTIONS, "connections", entry.connections.iter().map(|entry| &entry.from))?;

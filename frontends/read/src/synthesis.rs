@@ -22,7 +22,10 @@ pub fn report_warnings<'a>(
             let mhz = (1000.0 / slower).round();
             let message =
                 format!("`{name}` was made for {mhz} MHz, and may fail at {clock_mhz} MHz");
-            let help = format!("run HLS for a period of {period:.2} ns, or set `clock_mhz: {mhz}`");
+            let help = format!(
+                "run HLS for a period of {period:.2} ns, or set `clock_mhz: {mhz}` for the system or \
+                 for this kernel alone"
+            );
             warnings.push(Diagnostic::warning("report-clock", message).at(span, "").help(help));
         }
         let families = part.as_deref().and_then(family).zip(family(&board.part));

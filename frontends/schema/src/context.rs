@@ -158,6 +158,11 @@ impl Context {
         Some(Pinned { value: self.real(text, &limits::TARGET)?, span: self.span(text) })
     }
 
+    pub fn clock(&self, text: &Option<Text>) -> Option<Pinned<f64>> {
+        let text = text.as_ref()?;
+        Some(Pinned { value: self.real(text, &limits::CLOCK_MHZ)?, span: self.span(text) })
+    }
+
     pub fn protection(&self, text: Option<&Text>) -> Option<Protection> {
         let choices = [Protection::Authenticated, Protection::Confidential].map(|p| (p.key(), p));
         text.map_or(Some(Protection::None), |text| self.choice(text, &choices))

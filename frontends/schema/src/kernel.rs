@@ -115,7 +115,7 @@ macro_rules! with_planner_keys {
     };
 }
 
-with_planner_keys!(units, cores, buffer_sets, slr, layout, weight, target);
+with_planner_keys!(units, cores, buffer_sets, slr, layout, weight, target, clock_mhz);
 
 impl KernelEntry {
     /// The keys that name a file from which the core is generated.
@@ -158,6 +158,7 @@ impl KernelEntry {
             weight: self.weight.as_ref().and_then(|weight| cx.real(weight, &WEIGHT)),
             dense: self.layout.as_ref().is_some_and(is_dense),
             target: cx.rate(&self.target),
+            clock_mhz: cx.clock(&self.clock_mhz),
         };
         if let (Some(cores), Some(sets)) = (&pins.cores, &pins.buffer_sets)
             && sets.value < cores.value

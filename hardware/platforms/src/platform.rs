@@ -29,6 +29,11 @@ pub trait Platform: Sync {
         Ok(asked)
     }
 
+    /// Why the shell cannot bring units a second clock of `mhz`.
+    fn check_second_clock(&self, _mhz: f64) -> Result<(), String> {
+        Err(format!("the `{}` shell has one clock for the units", self.name()))
+    }
+
     /// `board` with the logic of the top module added to what the vendor's interconnect costs.
     fn charged(&self, board: Board) -> Board;
 

@@ -49,6 +49,7 @@ fn files(plan: &Plan, mut files: Vec<OutputFile>) -> Vec<OutputFile> {
     let data_files = cores.flat_map(|core| &core.data_files);
     let data_files = data_files.map(|file| file.clone().under("cores"));
     files.extend(data_files.filter(|file| seen.insert(file.path.clone())));
+    files.extend(olympus_unit::second_clock::constraints(plan));
     files.push(OutputFile::new("cores/waivers.vlt", waivers(plan)));
     files
 }

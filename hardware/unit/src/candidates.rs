@@ -97,8 +97,8 @@ fn unbeaten(
     target: Target,
     pairs_for: impl Fn(&[u32]) -> Result<Vec<MemoryPair>, Diagnostics> + Sync,
 ) -> Result<Vec<UnitDesign>, Diagnostics> {
-    let Target { system, board, clock_mhz, .. } = target;
-    let (flows, chooser) = (flow::flows(work.kernel), Chooser::new(work, board, clock_mhz));
+    let Target { system, board, clocks, .. } = target;
+    let (flows, chooser) = (flow::flows(work.kernel), Chooser::new(work, board, clocks));
     let choices = chooser.lane_choices().into_par_iter().map(|lanes| {
         let mut dmas = chooser.variants(&lanes);
         dmas.retain(|dma| chooser.has_room(dma));
@@ -125,10 +125,11 @@ fn unbeaten(
         choices.iter().flat_map(|(dmas, pairs)| dmas.iter().map(move |d| (d, pairs)))
     {
         let movers = flow::movers(&flows, &dma.transfers, &dma.masters);
-        let speed = ChannelSpeed::new(&board.memories[dma.memory], clock_mhz);
+        let speed = ChannelSpeed::new(&board.memories[dma.memory], clocks);
         let stages = Stages::new(work, &movers, speed);
         let routes = work.direct.map(|spec| direct::routes(spec, &dma.transfers, cache_lines));
-        let data_path = cost::data_path(work, &movers, &routes.unwrap_or_default(), &dma.masters);
+        let data_path =
+            cost::data_path(work, &movers, &routes.unwrap_or_default(), &dma.masters, clocks);
         for (place, (&size, front)) in sizes.iter().zip(&mut fronts).enumerate() {
             let timing = stages.timing(size);
             for &(memories, _) in pairs.iter().filter(|(_, is_in_time)| is_in_time[place]) {
@@ -146,7 +147,11 @@ fn unbeaten(
     let sized =
         sizes.iter().zip(&fronts).flat_map(|(&size, front)| front.iter().map(move |c| (size, c)));
     Ok(sized
-        .map(|(size, candidate)| UnitDesign { cache_lines, ..candidate.to_design(&top, size) })
+        .map(|(size, candidate)| UnitDesign {
+            cache_lines,
+            has_second_clock: clocks.differ(),
+            ..candidate.to_design(&top, size)
+        })
         .collect())
 }
 
@@ -171,6 +176,7 @@ impl Candidate<'_> {
             cost: self.cost,
             timing: self.timing,
             cache_lines: 0,
+            has_second_clock: false,
         }
     }
 }

@@ -245,3 +245,10 @@ pub fn slowest_path(
         }
     }
 }
+
+/// The slowest path on the bus's clock of a unit that has the second one.
+pub fn crossing_path(board: &Board, kernel: &SizedKernel) -> Option<ClockLimit> {
+    let model = Model::of(board)?;
+    let path = format!("the clock crossings of `{}`", kernel.name);
+    Some(ClockLimit { mhz: model.mhz(model.delays.control), path })
+}

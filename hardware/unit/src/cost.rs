@@ -15,13 +15,14 @@ use olympus_ip_library::figures::unit::{self, core_slot, walker, wiper};
 use olympus_ir::memory::{BankPlan, PortSignal};
 use olympus_ir::plan::Master;
 use olympus_ir::registers::{self, Argument, ArgumentKind};
-use olympus_ir::system::{CoreSpec, ScalarScope};
+use olympus_ir::system::{Clocks, CoreSpec, ScalarScope};
 use olympus_ir::{Bits, Bytes, Resources, index_bits};
 
 use super::adapter_cost::AdapterCost;
 use super::flow::{Motion, Mover};
 use super::memories::{holding_state, is_dma_port};
 use super::ranges::Ranges;
+use super::second_clock;
 use super::workload::Workload;
 
 fn mover_cost(mover: &Mover<'_>) -> Resources {
@@ -46,10 +47,12 @@ fn mover_cost(mover: &Mover<'_>) -> Resources {
     }
 }
 
-fn master_cost(master: &Master, readers: u32, writers: u32) -> Resources {
+fn master_cost(master: &Master, readers: u32, writers: u32, clocks: Clocks) -> Resources {
     let Master { data_bits, outstanding, pipelined, .. } = *master;
-    read_port::cost(data_bits, readers, outstanding, pipelined) * u64::from(readers > 0)
-        + write_port::cost(data_bits, writers, outstanding, pipelined) * u64::from(writers > 0)
+    let [to_read, to_write] = second_clock::master_cost(data_bits, clocks);
+    let reading = read_port::cost(data_bits, readers, outstanding, pipelined) + to_read;
+    let writing = write_port::cost(data_bits, writers, outstanding, pipelined) + to_write;
+    reading * u64::from(readers > 0) + writing * u64::from(writers > 0)
 }
 
 /// The part of a unit's cost that does not depend on its numbers of cores and sets.
@@ -58,6 +61,7 @@ pub fn data_path(
     movers: &[Mover<'_>],
     routes: &[Route],
     masters: &[Master],
+    clocks: Clocks,
 ) -> Resources {
     let readable = |argument: &Argument| !matches!(argument.kind, ArgumentKind::Key(_));
     let arguments = registers::arguments(work.kernel).into_iter().filter(readable);
@@ -72,10 +76,11 @@ pub fn data_path(
             count(Motion::reads_host) + own().filter(|route| route.bus.reads()).count() as u32;
         let writers =
             count(Motion::writes_host) + own().filter(|route| route.writes()).count() as u32;
-        master_cost(master, readers, writers + u32::from(index == 0))
+        master_cost(master, readers, writers + u32::from(index == 0), clocks)
     });
     let streams = movers.iter().map(|mover| port_cost(work, mover));
     control
+        + second_clock::control_cost(clocks)
         + super::records::cost(movers)
         + routes.iter().map(|route| route.cost(masters)).sum()
         + streams.sum()

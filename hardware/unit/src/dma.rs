@@ -4,7 +4,7 @@ use olympus_ip_library::figures::dma::pack;
 use olympus_ip_library::figures::stream::fifo;
 use olympus_ir::board::{Board, ExternalMemory};
 use olympus_ir::plan::{Master, Transfer};
-use olympus_ir::system::{HostBuffer, Interface, Protection, Role};
+use olympus_ir::system::{Clocks, HostBuffer, Interface, Protection, Role};
 use olympus_ir::{Bits, Bytes, Cycles, Words};
 
 use super::flow::BLOCK_BITS;
@@ -31,7 +31,7 @@ pub struct Dma {
 pub struct Chooser<'a> {
     work: Workload<'a>,
     board: &'a Board,
-    clock_mhz: f64,
+    clocks: Clocks,
     buffers: Vec<Buffer>,
 }
 
@@ -90,7 +90,7 @@ fn widest_port(memory: &ExternalMemory) -> Bits {
 }
 
 impl<'a> Chooser<'a> {
-    pub fn new(work: Workload<'a>, board: &'a Board, clock_mhz: f64) -> Self {
+    pub fn new(work: Workload<'a>, board: &'a Board, clocks: Clocks) -> Self {
         let kernel = work.kernel;
         let bus_bits = board.memories.iter().map(widest_port).min().expect("a board has a memory");
         let buffer = |(host, leader): (HostBuffer, usize)| {
@@ -112,7 +112,7 @@ impl<'a> Chooser<'a> {
             .zip(crate::direct::leaders(kernel))
             .map(buffer)
             .collect();
-        Self { work, board, clock_mhz, buffers }
+        Self { work, board, clocks, buffers }
     }
 
     fn most_cores(&self) -> u64 {
@@ -168,7 +168,7 @@ impl<'a> Chooser<'a> {
             rows.map(|(buffer, lanes)| buffer.slot_bits * *lanes).max().unwrap_or_default();
         let mut variants = Vec::new();
         for (index, memory) in self.board.memories.iter().enumerate() {
-            let speed = ChannelSpeed::new(memory, self.clock_mhz);
+            let speed = ChannelSpeed::new(memory, self.clocks);
             // No file tells how often a cache misses, and each miss is a whole line.
             let is_cached =
                 self.buffers.iter().any(|own| own.is_direct && own.host.role == Role::Const);

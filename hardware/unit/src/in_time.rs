@@ -6,7 +6,7 @@ use crate::cost::MemoryPair;
 use crate::size::Size;
 
 /// For each of `pairs`, and within that for each of `sizes`, whether there is such a unit, and it reaches
-/// the first of the target's `wanted_mhz` that any of them reaches. If none does, all count as doing so.
+/// the first of the target's `wanted_shares` that any of them reaches. If none does, all count as doing so.
 pub fn in_time(pairs: &[&MemoryPair], sizes: &[Size], target: Target) -> Vec<Vec<bool>> {
     let Some(model) = Model::of(target.board) else {
         let suited = |pair: &&MemoryPair| sizes.iter().map(|&size| pair.suits(size)).collect();
@@ -19,6 +19,7 @@ pub fn in_time(pairs: &[&MemoryPair], sizes: &[Size], target: Target) -> Vec<Vec
     });
     let clocks: Vec<Vec<f64>> = clocks.collect();
     let best = clocks.iter().flatten().copied().fold(0.0, f64::max);
-    let least = target.wanted_mhz.iter().copied().find(|&wanted| wanted <= best).unwrap_or(0.0);
+    let mut wanted = target.wanted_shares.iter().map(|share| share * target.clocks.unit_mhz);
+    let least = wanted.find(|&wanted| wanted <= best).unwrap_or(0.0);
     clocks.iter().map(|of_pair| of_pair.iter().map(|&mhz| mhz >= least).collect()).collect()
 }

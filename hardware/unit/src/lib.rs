@@ -25,6 +25,7 @@ mod prediction;
 mod ranges;
 mod records;
 mod rehearsal;
+pub mod second_clock;
 mod size;
 mod sources;
 mod streams;
@@ -34,7 +35,7 @@ mod waits;
 mod workload;
 
 pub use candidates::{candidates, chosen, cost_around};
-pub use clock::slowest_path;
+pub use clock::{crossing_path, slowest_path};
 pub use memories::memory_bytes;
 pub use target::Target;
 

@@ -31,11 +31,11 @@ pub fn member_design(
     kernel: &CoreSpec,
     target: Target,
 ) -> Result<UnitDesign, Diagnostics> {
-    let Target { goal, board, clock_mhz, sharing, .. } = target;
+    let Target { goal, board, clocks, sharing, .. } = target;
     let technology = olympus_boards::technology(&board.technology)?;
     let (flows, lanes) = (flow::flows(kernel), vec![1; kernel.host_buffers().len()]);
     let work = Workload::of_core(kernel);
-    let dma = dma::Chooser::new(work, board, clock_mhz).variants(&lanes).remove(0);
+    let dma = dma::Chooser::new(work, board, clocks).variants(&lanes).remove(0);
     let movers = flow::movers(&flows, &dma.transfers, &dma.masters);
     let buffer_sets = if kernel.core.runs_freely() { 1 } else { SETS };
 
@@ -80,7 +80,7 @@ pub fn member_design(
     };
     let (load, store) = (longest(Motion::fills_set), longest(|motion| motion == Motion::Store));
     // An element is taken to miss once in each external array, and to wait for the write before.
-    let speed = ChannelSpeed::new(&board.memories[dma.memory], clock_mhz);
+    let speed = ChannelSpeed::new(&board.memories[dma.memory], clocks);
     let miss = (speed.read_latency + speed.write_latency) as u64 + external_state::MISS.get();
     let misses = miss * kernel.external_arrays().count() as u64;
     // A core without a start signal overlaps its jobs by itself.
@@ -104,6 +104,7 @@ pub fn member_design(
         cost: cost_of(pair),
         timing: Timing { cycles_per_job, bytes_per_job: Bytes(0) },
         cache_lines: 0,
+        has_second_clock: false,
         masters: dma.masters,
         transfers: dma.transfers,
     })

@@ -10,6 +10,7 @@ use olympus_ir::plan::{Plan, SizedKernel, UnitDesign};
 
 use super::flow::{self, Motion, Mover};
 use super::rehearsal::Rehearsal;
+use super::second_clock;
 use super::timing::{self, ChannelSpeed};
 use super::workload::Workload;
 
@@ -26,8 +27,8 @@ fn can_rehearse(kernel: &SizedKernel, movers: &[Mover<'_>]) -> bool {
         && (kernel.overlap.is_some() || any(Motion::fills_set) && !any(Motion::is_streamed))
 }
 
-/// The cycles from the start write to done, for `jobs` jobs on one unit whose host buffers start
-/// at `addresses`, which decide where its bursts end.
+/// The cycles of the bus from the start write to done, for `jobs` jobs on one unit whose host buffers
+/// start at `addresses`, which decide where its bursts end.
 pub fn predicted_cycles(
     plan: &Plan,
     kernel: &SizedKernel,
@@ -35,7 +36,19 @@ pub fn predicted_cycles(
     jobs: u64,
     addresses: &[u64],
 ) -> Cycles {
-    let speed = ChannelSpeed::new(&plan.board.memories[design.memory], plan.clock_mhz);
+    let clocks = plan.clocks(kernel);
+    let own = own_cycles(plan, kernel, design, jobs, addresses).real();
+    Cycles(((own + second_clock::round_trip(clocks)) * clocks.ratio()).round() as u64)
+}
+
+fn own_cycles(
+    plan: &Plan,
+    kernel: &SizedKernel,
+    design: &UnitDesign,
+    jobs: u64,
+    addresses: &[u64],
+) -> Cycles {
+    let speed = ChannelSpeed::new(&plan.board.memories[design.memory], plan.clocks(kernel));
     let flows = flow::flows(kernel);
     let movers = flow::movers(&flows, &design.transfers, &design.masters);
     if let (Some(cluster), SizedKernel::Pipeline(pipeline), 1..) = (plan.cluster(), kernel, jobs) {
@@ -79,12 +92,12 @@ pub fn moves_alike(a: &UnitDesign, b: &UnitDesign) -> bool {
 /// The cycles between jobs in the steady state, unless the formulas must be trusted.
 pub fn rehearsed_pace(
     board: &Board,
-    clock_mhz: f64,
+    bus_mhz: f64,
     kernel: &SizedKernel,
     design: &UnitDesign,
 ) -> Option<f64> {
     const FEWEST_JOBS: u64 = 24;
-    let speed = ChannelSpeed::new(&board.memories[design.memory], clock_mhz);
+    let speed = ChannelSpeed::new(&board.memories[design.memory], kernel.pins.clocks(bus_mhz));
     let flows = flow::flows(kernel);
     let movers = flow::movers(&flows, &design.transfers, &design.masters);
     can_rehearse(kernel, &movers).then_some(())?;

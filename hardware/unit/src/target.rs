@@ -1,7 +1,7 @@
-//! What every design of a system is made for.
+//! What every design of a kernel is made for.
 
 use olympus_ir::board::Board;
-use olympus_ir::system::Goal;
+use olympus_ir::system::{Clocks, Goal};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Target<'a> {
@@ -9,9 +9,9 @@ pub struct Target<'a> {
     pub system: &'a str,
     pub goal: &'a Goal,
     pub board: &'a Board,
-    pub clock_mhz: f64,
-    /// The clocks that a design should be estimated to reach, from the most welcome down.
-    pub wanted_mhz: &'a [f64],
+    pub clocks: Clocks,
+    /// The shares of its clock that a design should be estimated to reach, from the most welcome down.
+    pub wanted_shares: &'a [f64],
     /// Whether arrays may share RAM blocks.
     pub sharing: bool,
 }

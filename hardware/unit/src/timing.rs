@@ -11,12 +11,13 @@ use olympus_ip_library::figures::dma::{read_channel, run_length};
 use olympus_ip_library::figures::unit::{run_control, scheduler};
 use olympus_ir::board::ExternalMemory;
 use olympus_ir::plan::{Master, Timing, UnitDesign};
+use olympus_ir::system::Clocks;
 use olympus_ir::system::Role;
 use olympus_ir::{Bytes, Cycles};
 
 use super::flow::{Motion, Mover};
-use super::records;
 use super::workload::Workload;
+use super::{records, second_clock};
 
 /// One channel of external memory, in cycles of the unit's clock.
 #[derive(Clone, Copy, Debug)]
@@ -28,10 +29,11 @@ pub struct ChannelSpeed {
 }
 
 impl ChannelSpeed {
-    pub fn new(memory: &ExternalMemory, clock_mhz: f64) -> Self {
-        let cycles = |ns: f64| (ns * clock_mhz / 1e3).ceil();
+    pub fn new(memory: &ExternalMemory, clocks: Clocks) -> Self {
+        let crossing = second_clock::round_trip(clocks);
+        let cycles = |ns: f64| (ns * clocks.unit_mhz / 1e3 + crossing).ceil();
         Self {
-            bytes_per_cycle: memory.channel_gb_per_s * 1e3 / clock_mhz,
+            bytes_per_cycle: memory.channel_gb_per_s * 1e3 / clocks.unit_mhz,
             read_latency: cycles(memory.read_latency_ns),
             write_latency: cycles(memory.write_latency_ns),
             efficient_burst_bytes: memory.efficient_burst_bytes,

@@ -5,6 +5,7 @@
 
 pub mod adapter;
 pub mod arithmetic;
+pub mod clock;
 pub mod dataflow;
 pub mod direct;
 pub mod dma;

@@ -3,12 +3,14 @@
 use olympus_netlist::Direction::{self, Input, Output};
 use serde::{Deserialize, Serialize};
 
-use super::UnitDesign;
+use super::{SECOND_CLOCK, UnitDesign};
 use crate::{Bits, registers};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum BusKind {
     Clock,
+    /// No port is synchronous to it.
+    SecondClock,
     /// Active low and synchronous.
     Reset,
     /// Active high, a level.
@@ -69,6 +71,10 @@ impl BusInterface {
         ]
     }
 
+    pub fn second_clock() -> Self {
+        Self::single(SECOND_CLOCK, BusKind::SecondClock, "CLK", Input)
+    }
+
     /// An AXI4-Lite slave.
     pub fn control(name: &str, address_bits: u32) -> Self {
         let address = [("ADDR", address_bits)];
@@ -101,7 +107,9 @@ impl UnitDesign {
         let control = BusInterface::control("s_axi_control", registers::ADDRESS_BITS);
         let masters = (self.masters.iter().enumerate())
             .map(|(index, master)| BusInterface::master(&master.name, index, master.data_bits));
-        BusInterface::clock_reset_interrupt().into_iter().chain([control]).chain(masters).collect()
+        let single = BusInterface::clock_reset_interrupt().into_iter();
+        let single = single.chain(self.has_second_clock.then(BusInterface::second_clock));
+        single.chain([control]).chain(masters).collect()
     }
 }
 

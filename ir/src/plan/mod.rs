@@ -12,7 +12,7 @@ pub mod totals;
 mod unit;
 
 pub use bus::{BusInterface, BusKind, BusSignal};
-pub use clock::ClockLimit;
+pub use clock::{ClockLimit, SECOND_CLOCK, SecondClock};
 pub use kernel::{Pipeline, SizedKernel};
 
 pub use unit::{Master, Memories, Timing, Transfer, UnitDesign, Wait};
@@ -30,6 +30,8 @@ pub struct Plan {
     /// Of the logic around the cores, if the board's fabric has a delay model.
     #[serde(default)]
     pub slowest_path: Option<ClockLimit>,
+    #[serde(default)]
+    pub second_clock: Option<SecondClock>,
     /// Whether arrays may share RAM blocks.
     pub sharing: bool,
     /// A hash of all that hardware and driver must agree on; units report it in their status.

@@ -33,6 +33,9 @@ pub struct UnitDesign {
     /// Of the cache on each of the core's masters that reads a direct `const` array.
     #[serde(default)]
     pub cache_lines: u32,
+    /// Whether all behind its ports runs on `Plan::second_clock`.
+    #[serde(default)]
+    pub has_second_clock: bool,
 }
 
 impl UnitDesign {

@@ -49,6 +49,35 @@ pub struct PlannerPins {
     pub dense: bool,
     /// In place of the system's target times the weight.
     pub target: Option<Rate>,
+    /// The fastest clock that its units can take.
+    #[serde(default)]
+    pub clock_mhz: Option<Pinned<f64>>,
+}
+
+impl PlannerPins {
+    /// In a system whose clock is `bus_mhz`.
+    pub fn clocks(&self, bus_mhz: f64) -> Clocks {
+        let unit_mhz = self.clock_mhz.as_ref().map_or(bus_mhz, |own| own.value.min(bus_mhz));
+        Clocks { bus_mhz, unit_mhz }
+    }
+}
+
+/// The clock of a unit's ports, and that of its logic, which is no faster.
+#[derive(Clone, Copy, Debug)]
+pub struct Clocks {
+    pub bus_mhz: f64,
+    pub unit_mhz: f64,
+}
+
+impl Clocks {
+    pub fn differ(self) -> bool {
+        self.unit_mhz < self.bus_mhz
+    }
+
+    /// The cycles of the bus in one of the unit.
+    pub fn ratio(self) -> f64 {
+        self.bus_mhz / self.unit_mhz
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -36,7 +36,7 @@ pub use self::calls::Calls;
 pub use self::cluster::{ClusterRequest, Protection, Security};
 pub use self::core::{Control, Core, Pin, Reset, Synthesis};
 pub use self::direct::{DIRECT_LENGTH_BITS, GRAIN, direct_stride};
-pub use self::goal::{ClockRule, Goal, Pinned, PlannerPins, Rate};
+pub use self::goal::{ClockRule, Clocks, Goal, Pinned, PlannerPins, Rate};
 pub use self::graph::{
     BATCH_HEADER, BATCH_READY, Connection, Dispatch, END_OF_STREAM, End, Gather, Graph, Node,
     Operator, RING, SLOT_ALIGNMENT, slot_bytes,

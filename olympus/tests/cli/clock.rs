@@ -6,7 +6,7 @@ use serde_json::Value;
 use crate::{build, project_with};
 
 /// An example with more `lines` at the end of its system file, which is the end of its kernel.
-fn example(name: &str, lines: &str) -> Scratch {
+pub fn example(name: &str, lines: &str) -> Scratch {
     let scratch = Scratch::new();
     scratch.copy_from(&repository("examples").join(name), "");
     scratch.write("system.yaml", scratch.read("system.yaml") + lines);

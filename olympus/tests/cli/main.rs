@@ -6,6 +6,7 @@ mod fitting;
 mod folder;
 mod goals;
 mod review;
+mod second_clock;
 mod streams;
 mod vivado;
 

@@ -17,6 +17,8 @@ struct Proof {
     harness: &'static str,
     /// The model checker's command.
     engine: String,
+    /// What Yosys must do first to a design with several clocks.
+    lowering: &'static str,
 }
 
 impl Proof {
@@ -27,21 +29,34 @@ impl Proof {
         for block in olympus_ip_library::all_blocks() {
             scratch.write(&format!("lib/{}", block.path), block.contents);
         }
-        Self { scratch, harness, engine: "reach".into() }
+        Self { scratch, harness, engine: "reach".into(), lowering: "" }
     }
 
     fn bounded(harness: &'static str) -> Self {
         Self { engine: bounded_search(), ..Self::unbounded(harness) }
     }
 
+    /// For runs of any length, in which each clock ticks at any time.
+    fn of_two_clocks(harness: &'static str) -> Self {
+        let proof = Self { lowering: "memory_map; clk2fflogic; ", ..Self::unbounded(harness) };
+        let edits = [
+            ("unsettled_q <= in", "unsettled_q <= seen"),
+            ("  assign out", "wire [WIDTH-1:0] seen; unsettled #(WIDTH) u (in, seen); assign out"),
+        ];
+        for (old, new) in edits {
+            proof.scratch.replace("lib/olympus_synchroniser.v", old, new);
+        }
+        Self { engine: "pdr".into(), ..proof }
+    }
+
     fn verdict(&self, engine: &str, parameters: &[(&str, u32)]) -> String {
-        let harness = self.harness;
+        let Self { harness, lowering, .. } = self;
         let settings: String =
             parameters.iter().map(|(k, v)| format!(" -chparam {k} {v}")).collect();
         let script = format!(
-            "read_verilog -defer lib/*.v; read_verilog -sv {harness}.v address_rules.v; \
+            "read_verilog -defer lib/*.v; read_verilog -sv -formal {harness}.v address_rules.v; \
              hierarchy -top {harness}{settings}; proc; flatten; memory -nordff; \
-             opt -fast -keepdc; techmap; setundef -zero; dffunmap; aigmap; opt_clean; \
+             opt -fast -keepdc; {lowering}techmap; setundef -zero; dffunmap; aigmap; opt_clean; \
              write_aiger -zinit model.aig"
         );
         run(tool("yosys").current_dir(self.scratch.root()).args(["-q", "-p", &script])).succeeds();
@@ -53,7 +68,8 @@ impl Proof {
     fn holds(&self, parameters: &[(&str, u32)]) {
         let (verdict, bounded) =
             (self.verdict(&self.engine, parameters), format!("asserted in {DMA_DEPTH} frames"));
-        assert!(verdict.contains("proved unreachable") || verdict.contains(&bounded), "{verdict}");
+        let proved = ["proved unreachable", "Property proved", &bounded];
+        assert!(proved.iter().any(|words| verdict.contains(words)), "{verdict}");
     }
 
     #[track_caller]
@@ -61,7 +77,9 @@ impl Proof {
         let file = format!("lib/olympus_{block}.v");
         let original = self.scratch.read(&file);
         self.scratch.replace(&file, old, new);
-        let verdict = self.verdict(&bounded_search(), parameters);
+        // Where clocks tick as they please, a fault lies too deep for a bounded search.
+        let engine = if self.lowering.is_empty() { &bounded_search() } else { &self.engine };
+        let verdict = self.verdict(engine, parameters);
         assert!(verdict.contains("was asserted in frame"), "{new}: {verdict}");
         self.scratch.write(&file, original);
     }
@@ -75,6 +93,17 @@ fn the_fifo_and_the_skid_buffer_lose_nothing() {
     proof.holds(&[("DEPTH", 4)]);
     proof.finds("skid", "if (in_ready) spare_data_q", "spare_data_q", &[("DEPTH", 0)]);
     proof.finds("fifo", "!level_q[ADDR_BITS]", "1'b1", &[("DEPTH", 4)]);
+}
+
+#[test]
+fn words_and_resets_cross_between_any_two_clocks() {
+    let proof = Proof::of_two_clocks("crossing");
+    for inward in [0, 1] {
+        proof.holds(&[("DEPTH", 2), ("INWARD", inward)]);
+    }
+    proof.finds("clock_fifo", ".rst (out_rst)", ".rst (out_ready)", &[]);
+    proof.finds("clock_fifo", " && writes_code_q != (reads_seen ^ LAP)", "", &[]);
+    proof.finds("clock_reset", "asking_q || answered;", "asking_q;", &[]);
 }
 
 #[test]

@@ -31,8 +31,19 @@ pub fn join(division: Division, mut nodes: Vec<Plan>) -> Plan {
     let slowest_path = paths.min_by_key(|limit| limit.mhz);
     let top = nodes[0].top.clone();
     let scope = Scope::Cluster(Cluster { nodes, links, segments });
-    let mut plan =
-        Plan { system, board, clock_mhz, slowest_path, sharing, id: 0, gap, kernels, top, scope };
+    let mut plan = Plan {
+        system,
+        board,
+        clock_mhz,
+        slowest_path,
+        second_clock: None,
+        sharing,
+        id: 0,
+        gap,
+        kernels,
+        top,
+        scope,
+    };
     crate::id::identify(&mut plan);
     plan
 }

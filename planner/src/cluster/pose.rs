@@ -67,9 +67,10 @@ impl<'a> Load<'a> {
         request: &'a ClusterRequest,
         setting: &'a Setting,
     ) -> Result<Self, Diagnostics> {
-        let (board, target) = (&setting.board, setting.target(system));
+        let board = &setting.board;
         let (mut kernels, mut units) = (Vec::new(), Vec::new());
         for kernel in &system.kernels {
+            let target = setting.target(system, kernel);
             let copies = kernel.pins.units.as_ref().map_or(1, |pin| u64::from(pin.value));
             let (costs, sized) = match (kernel, &kernel.pins.units) {
                 (Kernel::Core(spec), _) => {

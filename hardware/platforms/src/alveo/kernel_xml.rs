@@ -27,7 +27,11 @@ fn port(interface: &Interface) -> Option<Element> {
         Protocol::AxiMaster(master) => {
             ("master", u64::MAX >> (64 - master.address_bits.get()), master.data_bits.get())
         }
-        Protocol::Clock | Protocol::ResetLow | Protocol::Interrupt | Protocol::InterruptPulse => {
+        Protocol::Clock
+        | Protocol::SecondClock
+        | Protocol::ResetLow
+        | Protocol::Interrupt
+        | Protocol::InterruptPulse => {
             return None;
         }
     };

@@ -39,6 +39,10 @@ impl Platform for Alveo {
         None
     }
 
+    fn check_second_clock(&self, _: f64) -> Result<(), String> {
+        Ok(())
+    }
+
     fn charged(&self, board: Board) -> Board {
         board
     }

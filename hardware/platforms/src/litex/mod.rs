@@ -26,6 +26,7 @@ const PARTS: [(&str, &str); 4] =
     [("LFE5U-12F", "12k"), ("LFE5U-25F", "25k"), ("LFE5U-45F", "45k"), ("LFE5U-85F", "85k")];
 /// The serial line needs enough cycles to a bit, and the SDRAM runs with a CAS latency of two.
 const CLOCKS_MHZ: RangeInclusive<f64> = 20.0..=100.0;
+const LEAST_PLL_MHZ: f64 = 3.125;
 
 impl Platform for Litex {
     fn name(&self) -> &'static str {
@@ -54,6 +55,11 @@ impl Platform for Litex {
                 "its SDRAM and serial line share the units' clock, and need {least} to {most} MHz; \
                  give `--clock-mhz`, or a `clock_mhz` for this board under `boards:`"
             )))
+    }
+
+    fn check_second_clock(&self, mhz: f64) -> Result<(), String> {
+        let why = || format!("the PLL makes no clock below {LEAST_PLL_MHZ} MHz");
+        (mhz >= LEAST_PLL_MHZ).then_some(()).ok_or_else(why)
     }
 
     fn charged(&self, board: Board) -> Board {

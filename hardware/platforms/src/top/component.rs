@@ -20,6 +20,7 @@ pub fn describe(plan: &Plan, top: &ShellTop, rtl: &Rtl, of_shell: &[Register]) -
         };
         let protocol = match bus.kind {
             BusKind::Clock => Protocol::Clock,
+            BusKind::SecondClock => Protocol::SecondClock,
             BusKind::Reset => Protocol::ResetLow,
             BusKind::Interrupt if top.interrupt == Interrupt::Acknowledged => {
                 Protocol::InterruptPulse
@@ -44,7 +45,11 @@ pub fn describe(plan: &Plan, top: &ShellTop, rtl: &Rtl, of_shell: &[Register]) -
         ),
         interfaces: buses.iter().map(interface).collect(),
         plain_ports: top.plain_ports.clone(),
-        files: component::files(&plan.system.kernels, rtl.sources.clone()),
+        files: component::files(
+            &plan.system.kernels,
+            rtl.sources.clone(),
+            plan.second_clock.is_some(),
+        ),
         vendor_ip: plan.system.vendor_ip().cloned().collect(),
         is_vitis_kernel: false,
     }

@@ -8,7 +8,7 @@ use olympus_ir::board::ExternalMemory;
 use olympus_ir::network::SECRET_PINS;
 use olympus_ir::plan::cluster::key_identity;
 use olympus_ir::plan::shell::{self, Seat};
-use olympus_ir::plan::{BusKind, Channel, Plan};
+use olympus_ir::plan::{BusKind, Channel, Plan, SECOND_CLOCK};
 use olympus_netlist::{Expr, Instance, Module, Parameter};
 
 use super::bundle::Bundle;
@@ -193,6 +193,7 @@ fn unit(
         };
         let nets: Vec<Expr> = match interface.kind {
             BusKind::Clock => vec![edge.clock.clone()],
+            BusKind::SecondClock => vec![Expr::net(SECOND_CLOCK, 1)],
             BusKind::Reset => vec![edge.reset_n.clone()],
             BusKind::Interrupt => vec![pending.bit(seat.number)],
             BusKind::Control => wires("control".into()),

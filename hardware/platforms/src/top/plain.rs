@@ -14,6 +14,7 @@ pub fn module(plan: &Plan, top: &ShellTop) -> Module {
     let [clock, reset, interrupt, control, memories @ ..] = &ports[..] else {
         unreachable!("every top has these interfaces")
     };
+    let memories = &memories[..plan.channels().len()];
     let edge = Edge { clock: &clock["CLK"], reset_n: &reset["RST"], control, memories };
     let fabric = fabric::build(&mut module, plan, &edge);
 
@@ -44,5 +45,6 @@ fn buses(plan: &Plan, port: &str) -> Vec<BusInterface> {
         master
     });
     let control = BusInterface::control("s_axi_control", plan.control_address_bits());
-    BusInterface::clock_reset_interrupt().into_iter().chain([control]).chain(masters).collect()
+    let usual = BusInterface::clock_reset_interrupt().into_iter().chain([control]).chain(masters);
+    usual.chain(plan.second_clock.iter().map(|_| BusInterface::second_clock())).collect()
 }

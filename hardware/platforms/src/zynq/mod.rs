@@ -48,6 +48,10 @@ impl Platform for Zynq {
         Some(format!("{system}_zynq"))
     }
 
+    fn check_second_clock(&self, _: f64) -> Result<(), String> {
+        Ok(())
+    }
+
     fn charged(&self, board: Board) -> Board {
         charged(board, Resources::default())
     }

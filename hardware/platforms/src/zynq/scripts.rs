@@ -20,6 +20,9 @@ struct Processor {
     ip: &'static str,
     automation: &'static str,
     clock: &'static str,
+    second_clock: &'static str,
+    /// The settings that switch that on, and that give its MHz.
+    second_clock_keys: [&'static str; 2],
     reset: &'static str,
     interrupt: &'static str,
     control_port: &'static str,
@@ -30,13 +33,15 @@ struct Processor {
     interrupt_parent: &'static str,
     /// Of the second line of `interrupt`.
     interrupt_number: u32,
-    linux_clock: &'static str,
+    linux_clocks: [&'static str; 2],
 }
 
 const ULTRASCALE: Processor = Processor {
     ip: "zynq_ultra_ps_e",
     automation: "apply_board_preset 1",
     clock: "pl_clk0",
+    second_clock: "pl_clk1",
+    second_clock_keys: ["PSU__FPGA_PL1_ENABLE", "PSU__CRL_APB__PL1_REF_CTRL__FREQMHZ"],
     reset: "pl_resetn0",
     interrupt: "pl_ps_irq0",
     control_port: "M_AXI_HPM0_FPD",
@@ -45,13 +50,15 @@ const ULTRASCALE: Processor = Processor {
     address_cells: 2,
     interrupt_parent: "gic",
     interrupt_number: 90,
-    linux_clock: "zynqmp_clk 71",
+    linux_clocks: ["zynqmp_clk 71", "zynqmp_clk 72"],
 };
 
 const SERIES_7: Processor = Processor {
     ip: "processing_system7",
     automation: "apply_board_preset 1 make_external {FIXED_IO, DDR} Master Disable Slave Disable",
     clock: "FCLK_CLK0",
+    second_clock: "FCLK_CLK1",
+    second_clock_keys: ["PCW_EN_CLK1_PORT", "PCW_FPGA1_PERIPHERAL_FREQMHZ"],
     reset: "FCLK_RESET0_N",
     interrupt: "IRQ_F2P",
     control_port: "M_AXI_GP0",
@@ -60,7 +67,7 @@ const SERIES_7: Processor = Processor {
     address_cells: 1,
     interrupt_parent: "intc",
     interrupt_number: 30,
-    linux_clock: "clkc 15",
+    linux_clocks: ["clkc 15", "clkc 16"],
 };
 
 impl Processor {
@@ -140,6 +147,10 @@ impl BlockDesign<'_> {
         };
         let mut settings: Vec<_> =
             general.iter().map(|&(key, value)| (key.to_owned(), value.to_owned())).collect();
+        if let Some(second) = &self.plan.second_clock {
+            let keys = self.processor().second_clock_keys.map(str::to_owned);
+            settings.extend(keys.into_iter().zip(["1".into(), second.mhz.to_string()]));
+        }
         let channels = self.plan.channels();
         for hp in 0..4 {
             let (enable, width) = if is_series_7(&board.technology) {
@@ -162,6 +173,16 @@ impl BlockDesign<'_> {
 #[template(path = "zynq/templates/overlay.dtso", escape = "none")]
 struct Overlay<'a> {
     plan: &'a Plan,
+}
+
+impl Overlay<'_> {
+    /// Each with the end of its node's name, its name in Linux, and its Hz.
+    fn clocks(&self) -> Vec<(&'static str, &'static str, f64)> {
+        let second = self.plan.second_clock.as_ref().map(|second| second.mhz);
+        let all = [self.plan.clock_mhz].into_iter().chain(second);
+        let names = ["", "-2"].into_iter().zip(Processor::of(&self.plan.board).linux_clocks);
+        names.zip(all).map(|((end, name), mhz)| (end, name, (1e6 * mhz).round())).collect()
+    }
 }
 
 #[derive(Debug, Template)]

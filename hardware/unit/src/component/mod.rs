@@ -4,7 +4,9 @@ pub mod registers;
 
 use std::collections::BTreeSet;
 
-use olympus_ir::component::{AxiMaster, Component, ComponentFile, FileKind, Interface, Protocol};
+use olympus_ir::component::{
+    AxiMaster, CROSSING_CONSTRAINTS, Component, ComponentFile, FileKind, Interface, Protocol,
+};
 use olympus_ir::plan::{BusInterface, BusKind, Plan, SizedKernel, UnitDesign};
 use olympus_ir::{Bits, OutputFile};
 
@@ -27,6 +29,7 @@ pub fn unit(plan: &Plan, kernel: &SizedKernel, design: &UnitDesign) -> Component
                 .into_iter()
                 .map(|file| file.path)
                 .collect(),
+            design.has_second_clock,
         ),
         vendor_ip: kernel.vendor_ip().into_iter().cloned().collect(),
         is_vitis_kernel: true,
@@ -36,6 +39,7 @@ pub fn unit(plan: &Plan, kernel: &SizedKernel, design: &UnitDesign) -> Component
 fn protocol(kernel: &SizedKernel, design: &UnitDesign, bus: &BusInterface) -> Protocol {
     match bus.kind {
         BusKind::Clock => Protocol::Clock,
+        BusKind::SecondClock => Protocol::SecondClock,
         BusKind::Reset => Protocol::ResetLow,
         BusKind::Interrupt => Protocol::Interrupt,
         BusKind::Control => Protocol::AxiLiteSlave(registers::map(kernel, design)),
@@ -52,16 +56,19 @@ fn protocol(kernel: &SizedKernel, design: &UnitDesign, bus: &BusInterface) -> Pr
     }
 }
 
-/// What the cores load, and then the `sources`. No file appears twice.
+/// The constraints and what the cores load, and then the `sources`. No file appears twice.
 pub fn files<'a>(
     kernels: impl IntoIterator<Item = &'a SizedKernel>,
     sources: Vec<String>,
+    has_second_clock: bool,
 ) -> Vec<ComponentFile> {
     let of_core = |file: &OutputFile| ComponentFile {
         path: format!("cores/{}", file.path),
         kind: FileKind::Data,
     };
-    let mut files = Vec::new();
+    let constraints =
+        ComponentFile { path: CROSSING_CONSTRAINTS.into(), kind: FileKind::Constraints };
+    let mut files = Vec::from_iter(has_second_clock.then_some(constraints));
     for kernel in kernels {
         files.extend(kernel.files(|core| &core.data_files).into_iter().map(of_core));
     }

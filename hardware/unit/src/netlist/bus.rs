@@ -7,9 +7,9 @@ use olympus_ir::plan::{BusKind, Master};
 use olympus_ir::registers::ArgumentKind;
 use olympus_netlist::{Direction, Expr, Instance, Module};
 
-use super::Top;
 use super::control::Control;
 use super::movers::Movers;
+use super::{Top, crossings};
 use crate::waits::WaitKind;
 
 /// The wires between one DMA channel and its port, by the names that both blocks use.
@@ -107,17 +107,19 @@ pub struct BusNets {
 
 /// Connects the top's `kind` interface to the ports `<prefix>_<signal>` of `instance`.
 pub(super) fn connect_interface(
-    top: &Top<'_>,
+    top: &mut Top<'_>,
     instance: Instance,
     kind: BusKind,
     prefix: &str,
     wanted: impl Fn(&str) -> bool,
 ) -> Instance {
-    let interfaces = top.context.design.interfaces().into_iter();
-    let signals = interfaces.filter(|interface| interface.kind == kind).flat_map(|i| i.signals);
-    signals.filter(|signal| wanted(&signal.logical)).fold(instance, |instance, signal| {
+    let mut interfaces = top.context.design.interfaces().into_iter();
+    let mut interface = interfaces.find(|own| own.kind == kind).expect("the unit has it");
+    interface.signals.retain(|signal| wanted(&signal.logical));
+    crossings::cross(top, &interface.name, kind, &interface.signals);
+    interface.signals.iter().fold(instance, |instance, signal| {
         let port = format!("{prefix}_{}", signal.logical.to_lowercase());
-        instance.connect(port, &Expr::net(signal.port, signal.width))
+        instance.connect(port, &top.context.inside(&signal.port, signal.width))
     })
 }
 
@@ -213,13 +215,8 @@ fn port(
         instance = instance.connect(*signal, &Expr::concat(wires));
     }
     let wanted = |signal: &str| half.owns(signal);
-    top.module.instantiate(connect_interface(
-        top,
-        instance,
-        BusKind::Master(index),
-        "m_axi",
-        wanted,
-    ));
+    let instance = connect_interface(top, instance, BusKind::Master(index), "m_axi", wanted);
+    top.module.instantiate(instance);
     [idle, moved, error]
 }
 

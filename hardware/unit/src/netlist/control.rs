@@ -84,7 +84,7 @@ impl Control {
         module.section("Registers");
         // The platform's reset has a long way to come, and fans out widely from here.
         let reset = module.register("rst_q", 1, Some(Expr::ones(1)));
-        module.update(&top.clock, None, &reset, !Expr::net("ap_rst_n", 1));
+        module.update(&top.clock, None, &reset, !top.context.inside("ap_rst_n", 1));
         let all_arguments = module.wire("arguments", 32 * words);
         let mut control = Self {
             poll: None,
@@ -117,7 +117,7 @@ impl Control {
             .parameter_as("WORD_IS_USED", Parameter::Bits(used))
             .parameter("WAIT_WORDS", wait_words);
         let instance = connect_interface(top, instance, BusKind::Control, "s_axi", |_| true)
-            .connect("irq", &Expr::net("interrupt", 1))
+            .connect("irq", &top.context.inside("interrupt", 1))
             .connect("start", &control.start)
             .connect("stop", &control.stop)
             .connect("idle", &control.idle)

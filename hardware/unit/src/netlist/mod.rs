@@ -20,6 +20,7 @@ mod core_registers;
 mod core_streams;
 mod core_values;
 mod core_windows;
+mod crossings;
 mod direct;
 mod free_running;
 mod link;

@@ -3,11 +3,11 @@
 use olympus_ir::Cycles;
 use olympus_ir::plan::{Pipeline, SizedKernel};
 use olympus_ir::system::CoreSpec;
-use olympus_netlist::{Expr, Module};
+use olympus_netlist::Module;
 
 use super::control::{Control, Supervised};
 use super::movers::{self, Movers};
-use super::{Context, Top, bus, compute, free_running, link_gates, state, vault, wipe};
+use super::{Context, Top, bus, compute, crossings, free_running, link_gates, state, vault, wipe};
 use crate::flow;
 
 pub(super) fn around_core(context: Context<'_>, kernel: &SizedKernel, spec: &CoreSpec) -> Module {
@@ -61,7 +61,8 @@ fn with_ports<'a>(context: Context<'a>, kernel: &SizedKernel) -> Top<'a> {
     }
     let ends = link_gates::ports(&mut module, kernel).into_iter().collect();
     vault::declare(&mut module, context);
-    Top { ends, ..Top::new(context, module, Expr::net("ap_clk", 1)) }
+    let clock = crossings::open(context, &mut module);
+    Top { ends, ..Top::new(context, module, clock) }
 }
 
 fn movers_of(top: &mut Top<'_>, control: &Control) -> Movers {

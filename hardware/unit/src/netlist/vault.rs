@@ -83,7 +83,7 @@ pub(super) fn build(top: &mut Top<'_>, control: &Control, lanes: &[Lane]) -> Opt
     let pin = |name: &str| {
         let signal =
             port.iter().find(|signal| signal.logical == name).expect("an AXI4-Lite signal");
-        Expr::net(&signal.port, signal.width)
+        top.context.inside(&signal.port, signal.width)
     };
     let mut instance = (top.block("olympus_vault", "u_vault", &control.reset))
         .parameter("LANES", lanes.len() as u64)

@@ -48,7 +48,9 @@ impl Located<'_> {
                 "A path of `{kernel}` is mostly wire. Lower `max_utilisation`, or give it fewer `cores` in each unit."
             )
         } else if parts == [Some(&Part::Core); 2] {
-            format!("The core of `{kernel}` is too slow. Make it again for a shorter clock period.")
+            format!(
+                "The core of `{kernel}` is too slow. Make it again for a shorter clock period, or give that kernel a lower `clock_mhz`."
+            )
         } else if self.path.first_cell.starts_with("URAM") {
             format!("UltraRAM is too slow for `{kernel}`. Set `rams: [bram, lutram]`.")
         } else if parts.iter().any(is_memory) {

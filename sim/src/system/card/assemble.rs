@@ -8,6 +8,7 @@ use verilator_sys::Waves;
 use verilator_sys::{Instance, Model};
 
 use super::interrupt::Delivery;
+use super::second_clock::SecondClock;
 use super::top::Top;
 use super::unit::{Place, Unit};
 use super::{Card, UnitSpec};
@@ -36,7 +37,8 @@ impl Card {
                     model.instance_with_waves(&models::waves_of(file, &seat.unit.instance))
                 }
             };
-            card.add_unit(UnitSpec::new(plan, id_of(seat)), model, instance?)?;
+            let second_clock = SecondClock::of(plan, model);
+            card.add_unit(UnitSpec::new(plan, id_of(seat)), (model, instance?), second_clock)?;
         }
         Ok(card)
     }
@@ -59,13 +61,13 @@ impl Card {
                     let link = card.link(&interface.name, bits, channels[index]);
                     links.push(Link { channel: Channel { index: 0, ..link.channel }, ..link });
                 }
-                BusKind::Clock | BusKind::Reset | BusKind::Interrupt => {}
+                BusKind::Clock | BusKind::SecondClock | BusKind::Reset | BusKind::Interrupt => {}
             }
         }
         let (name, delivery) = (top.name.clone(), Delivery::of_top(top.interrupt, &model)?);
         let top =
             Top::new(name, (&model, instance?), (&control, links), delivery, &mut card.noise)?;
-        let top = card.add_top(top)?;
+        let top = card.add_top(top, SecondClock::of(plan, &model))?;
         for seat in options.units.seats(plan) {
             let ports = seat.unit.channels.iter().map(|to| channels.partition_point(|at| at < to));
             let (number, window) = (seat.number, seat.window());
@@ -79,8 +81,8 @@ impl Card {
     pub(super) fn add_unit(
         &mut self,
         spec: UnitSpec,
-        model: &Model,
-        instance: Instance,
+        (model, instance): (&Model, Instance),
+        second_clock: Option<SecondClock>,
     ) -> Result<(), Error> {
         let links = (spec.masters.iter())
             .map(|(master, channel)| self.link(&master.name, master.data_bits, *channel));
@@ -88,13 +90,14 @@ impl Card {
         let name = spec.name.clone();
         let top = Top::new(name, (model, instance), buses, Delivery::Direct, &mut self.noise)?;
         let ports = (0..spec.masters.len()).collect();
-        let place = Place { top: self.add_top(top)?, number: 0, window: 0, ports };
+        let place = Place { top: self.add_top(top, second_clock)?, number: 0, window: 0, ports };
         self.units.push(Unit::new(spec, place));
         Ok(())
     }
 
     /// Resets `top`, and gives its place in `tops`.
-    fn add_top(&mut self, mut top: Top) -> Result<usize, Error> {
+    fn add_top(&mut self, mut top: Top, second_clock: Option<SecondClock>) -> Result<usize, Error> {
+        top.second_clock = second_clock;
         top.reset().map_err(|fault| Error::Failed(format!("`{}`: {fault}", top.name)))?;
         self.tops.push(top);
         Ok(self.tops.len() - 1)

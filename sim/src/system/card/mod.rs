@@ -6,6 +6,7 @@
 mod assemble;
 mod interrupt;
 mod registers;
+mod second_clock;
 mod spec;
 #[cfg(test)]
 mod tests;

@@ -127,7 +127,7 @@ impl Card {
         let top = self.units[at].place.top;
         let process = self.tops[top].delivery.process_bits();
         self.tops[top].control.begin(RegisterAccess { offset: process | access.offset, ..access });
-        for _ in 0..self.with_stalls(RESPONSE_CYCLES) {
+        for _ in 0..self.with_stalls(RESPONSE_CYCLES * self.units[at].spec.slowness) {
             self.tick()?;
             if let Some(word) = self.tops[top].control.take_result() {
                 return Ok(word);

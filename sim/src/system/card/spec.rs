@@ -21,6 +21,8 @@ pub struct UnitSpec {
     pub waits: Vec<Wait>,
     /// The cycles that the core takes for a job at worst.
     pub core_latency: u64,
+    /// The cycles of the bus in one of the unit, rounded up.
+    pub slowness: u64,
     pub has_ring: bool,
     /// What its operators keep behind the status record.
     pub state_bytes: u64,
@@ -50,6 +52,7 @@ impl UnitSpec {
                 .collect(),
             arguments: registers::arguments(kernel),
             waits: design.waits.clone(),
+            slowness: plan.clocks(kernel).ratio().ceil() as u64,
             has_ring: kernel.has_ring(),
             state_bytes: kernel.state_bytes().get(),
             wiped_elements: kernel.cores().into_iter().map(wiped_elements).max().unwrap_or(0),

@@ -3,6 +3,7 @@
 use verilator_sys::{Instance, Model, Port};
 
 use super::interrupt::Delivery;
+use super::second_clock::SecondClock;
 use crate::system::axi::{ControlPort, Grants, Link, MemoryPort, Violation};
 use crate::system::memory::Memory;
 use crate::system::noise::Noise;
@@ -31,6 +32,7 @@ pub struct Top {
     pub running_units: usize,
     /// The bytes moved over all ports beyond which its units can only be repeating themselves.
     pub traffic_limit: u64,
+    pub second_clock: Option<SecondClock>,
     instance: Instance,
     clock: Port,
     reset_n: Port,
@@ -56,6 +58,7 @@ impl Top {
             grants: Grants::default(),
             running_units: 0,
             traffic_limit: 0,
+            second_clock: None,
             instance,
             clock: model.port("ap_clk")?,
             reset_n: model.port("ap_rst_n")?,
@@ -95,6 +98,9 @@ impl Top {
     #[inline]
     fn set_clock(&mut self, high: bool) -> Result<(), verilator_sys::Error> {
         self.instance.set_bit(self.clock, high);
+        if let Some(second) = &mut self.second_clock {
+            second.follow(&mut self.instance, high);
+        }
         self.instance.eval()
     }
 

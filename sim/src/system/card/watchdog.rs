@@ -28,7 +28,7 @@ impl Card {
         let patience = self.units[at]
             .spec
             .patience(self.stall)
-            .saturating_add(unplanned.saturating_mul(QUIET_JOBS));
+            .saturating_add(unplanned.saturating_mul(QUIET_JOBS * self.units[at].spec.slowness));
         let (mut traffic, mut jobs) = (self.traffic(at), None);
         while self.run_until(at, deadline.min(self.now.saturating_add(patience)))? {
             if self.now >= deadline {
@@ -113,7 +113,7 @@ impl UnitSpec {
         let elements: u64 = self.buffers.iter().map(|(buffer, _)| buffer.elements).sum();
         let job = self.core_latency.saturating_add(elements + self.wiped_elements);
         let bus = (QUIET_BUS_CYCLES as f64 / (1.0 - stall)) as u64;
-        job.saturating_mul(QUIET_JOBS).saturating_add(bus)
+        job.saturating_mul(QUIET_JOBS).saturating_add(bus).saturating_mul(self.slowness)
     }
 
     /// Joins what the unit's registers say, which `read` gives, to what its shell waits for.

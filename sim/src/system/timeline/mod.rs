@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use olympus_ir::plan::Plan;
+use olympus_ir::plan::{Plan, SECOND_CLOCK};
 use olympus_ir::timeline::{Job, Schedule, Timeline, Traffic};
 use verilator_sys::File;
 
@@ -32,9 +32,10 @@ pub(super) fn monitors(plan: &Plan, sources: &[File]) -> File {
                 .join(", ")
         };
         text += &format!(
-            "bind {} olympus_watch_bus #({}) u_watch (ap_clk, {{{}}}, {{{}}});\n",
+            "bind {} olympus_watch_bus #({}) u_watch ({}, ap_clk, {{{}}}, {{{}}});\n",
             design.top,
             design.masters.len(),
+            if design.has_second_clock { SECOND_CLOCK } else { "ap_clk" },
             beats('R'),
             beats('W')
         );

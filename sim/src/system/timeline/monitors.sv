@@ -76,17 +76,21 @@ endmodule
 module olympus_watch_bus #(
   parameter MASTERS = 1
 ) (
-  input wire               clk,
+  input wire               clk,      // the unit's, in whose cycles all watchers count
+  input wire               bus_clk,
   input wire [MASTERS-1:0] reads,
   input wire [MASTERS-1:0] writes
 );
 
   reg [63:0] cycle_q, next_report_q, reads_q, writes_q;
 
-  always @(posedge clk) begin
-    cycle_q  <= cycle_q + 64'd1;
+  always @(posedge bus_clk) begin
     reads_q  <= reads_q + 64'($countones(reads));
     writes_q <= writes_q + 64'($countones(writes));
+  end
+
+  always @(posedge clk) begin
+    cycle_q <= cycle_q + 64'd1;
     if (cycle_q == next_report_q) begin
       $display("olympus-note %m %0d beats %0d %0d", cycle_q, reads_q, writes_q);
       next_report_q <= cycle_q + 64'd4 + (cycle_q >> 8);

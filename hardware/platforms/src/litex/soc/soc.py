@@ -22,13 +22,14 @@ from litedram.phy.model import SDRAMPHYModel
 from litex.build.generic_platform import Pins, Subsignal
 from litex.build.io import CRG
 from litex.build.sim import SimPlatform
+from litex.soc.cores.clock import ECP5PLL
 from litex.soc.cores.uart import RS232PHY, Stream2Wishbone
 from litex.soc.integration.soc import SoCRegion
 from litex.soc.integration.soc_core import SoCCore
 from litex.soc.interconnect import stream, wishbone
 from litex.soc.interconnect.axi import AXIInterface, AXILiteInterface
 from litex_boards.targets.radiona_ulx3s import BaseSoC
-from migen import Cat, ClockSignal, Display, Finish, If, Instance, ResetSignal, Signal
+from migen import Cat, ClockDomain, ClockSignal, Display, Finish, If, Instance, ResetSignal, Signal
 
 NAME = "olympus_soc"
 BARE = {"cpu_type": None, "with_uart": False, "with_timer": False, "integrated_sram_size": 0}
@@ -94,6 +95,22 @@ def require_start_of_sdram(soc: Any) -> None:
     ]
 
 
+def second_clock_on_board(soc: Any, hertz: int) -> Any:
+    """From a PLL of its own, since the first one's settings need not suit this clock too."""
+    soc.cd_second = ClockDomain(reset_less=True)
+    soc.second_pll = ECP5PLL()
+    soc.second_pll.register_clkin(soc.platform.lookup_request("clk25"), 25e6)
+    soc.second_pll.create_clkout(soc.cd_second, hertz, with_reset=False)
+    return soc.cd_second.clk
+
+
+def second_clock_in_simulation(soc: Any, hertz: int) -> Any:
+    """The low halves of so many of the SoC's cycles that they come to `hertz`."""
+    phase = Signal(17, name="second_phase")
+    soc.sync += phase.eq(phase[:-1] + (hertz << 16) // soc.sys_clk_freq)
+    return phase[-1] & ~ClockSignal()
+
+
 def add_bridge(soc: Any, baud: float) -> None:
     soc.line = RS232PHY(soc.platform.request("serial"), soc.sys_clk_freq, baud)
     soc.queue = stream.SyncFIFO([("data", 8)], QUEUE_BYTES, buffered=True)
@@ -122,7 +139,9 @@ def pins_of(name: str, bus: Any, signals: dict[str, str], is_master: bool) -> di
     return pins
 
 
-def add_top(soc: Any, top: str, control_address_bits: int, memory_bits: int) -> None:
+def add_top(
+    soc: Any, top: str, control_address_bits: int, memory_bits: int, second_clock: Any
+) -> None:
     control = AXILiteInterface(data_width=32, address_width=32)
     soc.bus.add_slave("top", control, SoCRegion(TOP_BASE, 1 << control_address_bits, cached=False))
     memory = AXIInterface(data_width=memory_bits, address_width=32)
@@ -133,6 +152,8 @@ def add_top(soc: Any, top: str, control_address_bits: int, memory_bits: int) -> 
     for address in ("i_s_axi_control_AWADDR", "i_s_axi_control_ARADDR"):
         pins[address] = pins[address][:control_address_bits]
     pins["o_interrupt"] = Signal(name="unused_interrupt")
+    if second_clock is not None:
+        pins["i_ap_clk_2"] = second_clock
     soc.specials += Instance(top, i_ap_clk=ClockSignal(), i_ap_rst_n=~ResetSignal(), **pins)
 
 
@@ -150,6 +171,7 @@ def main() -> None:
     parser.add_argument("--top", required=True)
     parser.add_argument("--part", required=True)
     parser.add_argument("--mhz", type=float, required=True)
+    parser.add_argument("--second-mhz", type=float)
     parser.add_argument("--control-address-bits", type=int, required=True)
     parser.add_argument("--memory-bits", type=int, required=True)
     parser.add_argument("target", choices=["board", "simulation"])
@@ -161,7 +183,9 @@ def main() -> None:
     SoCCore.csr_map = dict(CSR_PAGES)
     soc = on_board(arguments.part, hertz) if is_real else in_simulation(hertz)
     add_bridge(soc, BAUD if is_real else hertz / SIMULATED_CYCLES_PER_BIT)
-    add_top(soc, arguments.top, arguments.control_address_bits, arguments.memory_bits)
+    make_clock = second_clock_on_board if is_real else second_clock_in_simulation
+    second = make_clock(soc, round(arguments.second_mhz * 1e6)) if arguments.second_mhz else None
+    add_top(soc, arguments.top, arguments.control_address_bits, arguments.memory_bits, second)
     finish(soc)
 
     arguments.folder.mkdir(parents=True, exist_ok=True)

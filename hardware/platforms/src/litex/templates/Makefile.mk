@@ -19,6 +19,7 @@ PROGRAM = ../host/build/example $(wildcard ../sim/golden)
 
 soc = "$(tools)/python" soc.py --top {{ top }} --part {{ plan.board.part }} --mhz {{ plan.clock_mhz }} \
 	--control-address-bits {{ plan.control_address_bits() }} --memory-bits {{ plan.board.memories[0].port_bits[0] }}
+{%- if let Some(second) = plan.second_clock %} --second-mhz {{ second.mhz }}{% endif %}
 
 .PHONY: bitstream netlist load check tools clean always
 .DELETE_ON_ERROR:
@@ -61,7 +62,7 @@ build/soc.config: build/soc.json build/seed.sums
 	$(NEXTPNR) --{{ device }} --package CABGA381 --speed 6 --seed $(SEED) --quiet --log build/route.log \
 		--json $< --lpf build/board/olympus_soc.lpf --report build/report.json --textcfg $@ \
 		|| { echo "See build/route.log. For a missed clock, lower clock_mhz or try another SEED." >&2; exit 1; }
-	@grep 'Max frequency' build/route.log | tail -n 1
+	@grep 'Max frequency' build/route.log | tail -n {{ 1 + plan.second_clock.iter().count() }}
 
 {{ system }}.bit: build/soc.config
 	$(ECPPACK) --compress $< $@

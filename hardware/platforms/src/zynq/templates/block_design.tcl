@@ -68,6 +68,9 @@ set_property -dict {CONFIG.NUM_SI 1 CONFIG.NUM_MI 1} [get_bd_cells control]
 set clock ps/{{ ps.clock }}
 join_pins $clock accelerator/ap_clk reset/slowest_sync_clk ps/{{ ps.control_clock }}
 join_pins $clock control/aclk
+{%- if plan.second_clock.is_some() %}
+join_pins ps/{{ ps.second_clock }} accelerator/{{ olympus_ir::plan::SECOND_CLOCK }}
+{%- endif %}
 join_pins ps/{{ ps.reset }} reset/ext_reset_in
 join_pins reset/peripheral_aresetn accelerator/ap_rst_n
 join_pins reset/interconnect_aresetn control/aresetn

@@ -67,6 +67,7 @@ fn spec(unit: usize, channel_index: u32) -> UnitSpec {
         wiped_elements: 0,
         state_bytes: 0,
         core_latency: 0,
+        slowness: 1,
         direct: Vec::new(),
     }
 }
@@ -85,7 +86,7 @@ impl Card {
     fn for_test(options: &Options) -> Self {
         let mut card = Self::new(&[hbm()], CLOCK_MHZ, options);
         for (unit, channel) in [0, 0, 1].into_iter().enumerate() {
-            card.add_unit(spec(unit, channel), &MODEL, MODEL.instance().unwrap()).unwrap();
+            card.add_unit(spec(unit, channel), (&MODEL, MODEL.instance().unwrap()), None).unwrap();
         }
         card
     }
