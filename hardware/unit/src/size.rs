@@ -44,7 +44,8 @@ impl Size {
         const MOST_IN_A_LUT: u32 = 4;
         match holder {
             _ if each.bram18 + each.uram == 0 || self.buffer_sets <= MOST_IN_A_LUT => 1,
-            Holder::Core => self.cores,
+            // Cores lie far apart, so they share a register only where there are many.
+            Holder::Core => self.cores.min(MOST_IN_A_LUT).max(self.cores.div_ceil(2)),
             Holder::Set => self.buffer_sets.div_ceil(self.reach(holder).clamp(2, MOST_IN_A_LUT)),
             Holder::Queue | Holder::Card | Holder::InputSet => 1,
         }
