@@ -20,6 +20,12 @@ pub struct Delays {
     pub doubling: f64,
     /// Times the square root of the number of RAM blocks, over whose area a path runs.
     pub spread: f64,
+    /// What a held word adds beyond being one more way, where it takes a LUT of its own.
+    #[serde(default)]
+    pub hold: f64,
+    /// For each RAM block of the unit that a core is not wired to, as those push its own apart.
+    #[serde(default)]
+    pub crowding: f64,
     /// The longest path in the registers, the scheduler and the DMA.
     pub control: f64,
 }

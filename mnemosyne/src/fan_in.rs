@@ -12,6 +12,8 @@ pub struct FanIn {
     pub kinds: BTreeSet<RamKind>,
     /// The most sources of a bit of its read data, with held and forwarded words. Zero if it only writes.
     pub read_ways: u32,
+    /// Whether one of those is a register with its last word.
+    pub is_held: bool,
     /// The most ports that share a block's port with it, itself included.
     pub request_ways: u32,
 }
@@ -46,8 +48,9 @@ pub fn fan_ins(plan: &BankPlan) -> BTreeMap<(usize, usize), FanIn> {
             Some(i32::unsigned_abs(*count))
         });
         let lanes = plan.problem.arrays[array].ports[port].lanes;
-        ports.entry(place).or_default().read_ways =
-            counts.max().unwrap_or(0).div_ceil(lanes) + u32::from(held.contains(&place));
+        let port = ports.entry(place).or_default();
+        port.is_held = held.contains(&place);
+        port.read_ways = counts.max().unwrap_or(0).div_ceil(lanes) + u32::from(port.is_held);
     }
     ports
 }

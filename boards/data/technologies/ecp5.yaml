@@ -26,14 +26,17 @@ primitives:
   - {primitive: TRELLIS_DPR16X4, kind: lutram, style: distributed, cost: {lut: 26}, simple_dual_port: [[64, 4]]}
   - {primitive: TRELLIS_DPR16X4, kind: lutram, style: distributed, cost: {lut: 46}, simple_dual_port: [[128, 4]]}
 
-# In ns, for speed grade 8. Fitted to nextpnr 0.11; `scripts/bench clock` checks them.
+# In ns, for speed grade 8. Fitted to nextpnr 0.11 on the named units of `scripts/bench clock`, whose
+# seeded units check them.
 delays:
   grades: {"6": 1.36, "7": 1.17, "8": 1}
   rams:
     bram: {out: 4.26, setup: 0.3}
     lutram: {out: 0.4, setup: 1.0}  # the read comes before a flip-flop
   register: 0.4
-  ends: 0.8
-  doubling: 0.47
-  spread: 0.19
+  ends: 0.7
+  doubling: 0.5
+  spread: 0.1
+  hold: 0.85
+  crowding: 0.02
   control: 5.6

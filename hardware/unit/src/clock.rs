@@ -45,6 +45,7 @@ struct Path<'a> {
     array: &'a str,
     kind: RamKind,
     ways: u32,
+    is_held: bool,
 }
 
 /// What does not change with the numbers of cores and sets.
@@ -117,7 +118,8 @@ impl Model {
             Route::Read | Route::Store => ram.out,
             Route::Request => self.delays.register + ram.setup,
         };
-        fixed + self.delays.ends + self.choice_ns(path.ways)
+        let hold = if path.is_held { self.delays.hold } else { 0.0 };
+        fixed + hold + self.delays.ends + self.choice_ns(path.ways)
     }
 
     fn mhz(&self, ns: f64) -> u32 {
@@ -132,7 +134,8 @@ fn paths_in(plan: &BankPlan, holder: Holder) -> Vec<Path<'_>> {
         let read = if is_dma_port(&array.ports[port]) { Route::Store } else { Route::Read };
         let routes = [(read, fan_in.read_ways), (Route::Request, fan_in.request_ways)];
         for (route, ways) in routes.into_iter().filter(|&(_, ways)| ways > 0) {
-            let path = |&kind| Path { route, holder, array: &array.name, kind, ways };
+            let is_held = fan_in.is_held && route == Route::Read;
+            let path = |&kind| Path { route, holder, array: &array.name, kind, ways, is_held };
             paths.extend(fan_in.kinds.iter().map(path));
         }
     }
@@ -172,7 +175,10 @@ impl Paths<'_> {
         };
         let area =
             area.sum::<u64>().max(u64::from(cores_between) * self.core_luts / LUTS_BY_A_BLOCK);
+        let beyond_reach = (self.areas.iter().filter(|(_, area)| *area > 0))
+            .map(|&(holder, area)| area * u64::from(size.count(holder) - size.reach(holder)));
         self.model.inner_ns(path)
+            + self.model.delays.crowding * beyond_reach.sum::<u64>() as f64
             + self.model.choice_ns(self.crossbar_ways(path, size) * beside_core)
             + self.model.delays.spread * (area as f64).sqrt()
     }
