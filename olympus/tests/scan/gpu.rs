@@ -130,6 +130,26 @@ fn calls_of_libraries_give_the_same_on_a_gpu_and_without() {
 }
 
 #[test]
+fn a_call_whose_plan_no_target_can_run_is_manual() {
+    let scratch = Scratch::new();
+    let text = "void cosine() { fftw_plan p = fftw_plan_r2r_1d(8, x, y, 5, 0); fftw_execute(p); }
+void given(fftw_plan p) { fftw_execute(p); }
+void both(int is_real) {
+  fftw_plan p = fftw_plan_dft_1d(8, a, b, 1, 0);
+  if (is_real) p = fftw_plan_r2r_1d(8, x, y, 5, 0);
+  fftw_execute(p);
+}
+void set_up(struct state *s) { s->plan=fftw_plan_dft_r2c_3d(2, 2, 2, x, b, 0); }
+void step(struct state *s) { fftw_execute(s->plan); }
+";
+    scratch.write("plans.c", text);
+    let found = matches(&scratch, "plans.c");
+    let statuses: Vec<_> = found.iter().map(|one| &one["status"]).collect();
+    assert_eq!(json!(statuses), json!(["manual", "ready", "ready", "manual"]));
+    scan(&scratch, "plans.c").succeeds().says("its plan, from line 8, is for a layout");
+}
+
+#[test]
 fn another_random_sequence_needs_consent() {
     let scratch = program("own");
     scan(&scratch, "draws.c -o out")

@@ -39,5 +39,10 @@ plans:
   - {names: [fft_create_plan], wrapper: offload_liquid_plan}
   - {names: [kiss_fft_alloc, kiss_fftr_alloc], wrapper: offload_kiss_alloc, is_often_copied: true}
   - {names: [kiss_fftnd_alloc], wrapper: offload_kiss_alloc_nd, is_often_copied: true}
-  - {names: [fftw_plan_dft_*, fftwf_plan_dft_*, fftw_plan_many_*, fftwf_plan_many_*, fftw_plan_guru*, fftwf_plan_guru*, fftw_plan_r2r*, fftwf_plan_r2r*, fft_create_plan_r2r_1d], wrapper: offload_other_plan}
+  - names: [fftw_plan_r2r*, fftwf_plan_r2r*, fft_create_plan_r2r_1d]
+    wrapper: offload_other_plan
+    differs: for a transform from reals to reals, such as a cosine transform
+  - names: [fftw_plan_dft_*, fftwf_plan_dft_*, fftw_plan_many_*, fftwf_plan_many_*, fftw_plan_guru*, fftwf_plan_guru*]
+    wrapper: offload_other_plan
+    differs: for a layout that the adapter does not know
   - {names: [fftw_destroy_plan, fftwf_destroy_plan, fft_destroy_plan], wrapper: offload_destroy_plan}

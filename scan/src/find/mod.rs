@@ -193,7 +193,7 @@ pub fn all(program: &Program, library: &Library, plannings: &[Planning]) -> Vec<
     found.par_extend(
         (0..callees.len())
             .into_par_iter()
-            .flat_map_iter(|id| named::calls(program, library, id, &is_patched)),
+            .flat_map_iter(|id| named::calls(program, library, plannings, id, &is_patched)),
     );
     for kernel in library.kernels.iter().filter(|kernel| !kernel.settings.generators.is_empty()) {
         found.extend(drawn::all(program, kernel, &callees));

@@ -13,6 +13,38 @@ pub struct Planning {
     pub line: usize,
     /// `None` if no wrapper can take its place.
     pub region: Option<interface::Region>,
+    function: FunctionId,
+    /// What the plan is assigned to, as the program spells it.
+    variable: Option<String>,
+    /// Why no target can run such a plan.
+    differs: Option<String>,
+}
+
+/// What is assigned the expression that follows `text`, such as `state->plan`.
+fn assigned(text: &str) -> Option<String> {
+    let left = text.trim_end().strip_suffix('=')?.trim_end();
+    let variable = left.rsplit(|sign: char| sign.is_whitespace() || "(){;,*".contains(sign)).next();
+    variable.map(str::to_owned)
+}
+
+/// Why the plan that `call` takes always runs on the CPU, if its function shows that. For a member
+/// of a structure, its file may.
+fn unfit_plan(
+    program: &Program,
+    plannings: &[Planning],
+    id: FunctionId,
+    call: &CallSite,
+) -> Option<String> {
+    let file = program.functions[id].0;
+    let plan = &program.files[file].expanded.text[call.arguments.first()?.clone()];
+    let is_member = plan.contains(['.', '>']);
+    let mut making = plannings.iter().filter(|own| {
+        own.variable.as_deref() == Some(plan)
+            && (own.function == id || is_member && own.file == file)
+    });
+    let first = making.next()?;
+    let how = first.differs.as_ref().filter(|_| making.all(|own| own.differs.is_some()))?;
+    Some(format!("its plan, from line {}, is {how}", first.line))
 }
 
 /// The first of `list` that `call` fits. A wrapper's parameters must fit too.
@@ -40,15 +72,14 @@ fn definition(program: &Program, file: usize, call: &CallSite) -> Option<Functio
 pub fn plannings(program: &Program, library: &Library) -> Vec<Planning> {
     let mut found = Vec::new();
     for kernel in library.kernels.iter().filter(|kernel| !kernel.settings.plans.is_empty()) {
-        for (file, function) in
-            program.functions.iter().filter(|(file, _)| program.is_scanned(*file))
-        {
+        let functions = program.functions.iter().enumerate();
+        for (id, (file, function)) in functions.filter(|(_, own)| program.is_scanned(own.0)) {
             for call in &function.calls {
                 let own = known(kernel, &kernel.settings.plans, call);
                 let own = own.filter(|own| {
                     own.is_often_copied || definition(program, *file, call).is_none()
                 });
-                let Some(wrapper) = own.and_then(|own| own.wrapper.as_ref()) else { continue };
+                let Some(KnownCall { wrapper: Some(wrapper), differs, .. }) = own else { continue };
                 let source = &program.files[*file];
                 let region = interface::wrapped(source, call, &wrapper.value);
                 found.push(Planning {
@@ -56,6 +87,9 @@ pub fn plannings(program: &Program, library: &Library) -> Vec<Planning> {
                     file: *file,
                     line: source.line(call.bytes.start),
                     region,
+                    function: id,
+                    variable: assigned(&source.expanded.text[..call.bytes.start]),
+                    differs: differs.clone(),
                 });
             }
         }
@@ -68,6 +102,7 @@ pub fn plannings(program: &Program, library: &Library) -> Vec<Planning> {
 pub fn calls(
     program: &Program,
     library: &Library,
+    plannings: &[Planning],
     id: FunctionId,
     is_patched: &dyn Fn(FunctionId) -> bool,
 ) -> Vec<Match> {
@@ -105,6 +140,9 @@ pub fn calls(
         match (form, &known.wrapper) {
             (Some(form), Some(wrapper)) => {
                 known.differs.iter().for_each(|how| one.differences.confirm(how));
+                if let Some(why) = unfit_plan(program, plannings, id, call) {
+                    one.differences.refuse(why);
+                }
                 match interface::wrapped(source, call, &wrapper.value) {
                     Some(region) => one.interfaces.push(Interface::new(form, region, Vec::new())),
                     None => one

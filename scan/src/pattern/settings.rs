@@ -148,7 +148,7 @@ pub struct KnownCall {
     /// The form's argument for each of the call's, or `_` for an optional one.
     #[serde(default)]
     pub arguments: Vec<Spanned<String>>,
-    /// What the user must confirm.
+    /// What the user must confirm. For a plan, why no target can run it.
     pub differs: Option<String>,
     pub differs_in_cpp: Option<String>,
     /// A macro of `calls.h` that takes the place of the call, instead of `arguments`.
