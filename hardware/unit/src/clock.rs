@@ -177,7 +177,9 @@ impl Paths<'_> {
             area.sum::<u64>().max(u64::from(cores_between) * self.core_luts / LUTS_BY_A_BLOCK);
         let beyond_reach = (self.areas.iter().filter(|(_, area)| *area > 0))
             .map(|&(holder, area)| area * u64::from(size.count(holder) - size.reach(holder)));
+        let is_between_cores = path.route != Route::Store && visitors(size, path.holder) > 1;
         self.model.inner_ns(path)
+            + if is_between_cores { self.model.delays.shared_set } else { 0.0 }
             + self.model.delays.crowding * beyond_reach.sum::<u64>() as f64
             + self.model.choice_ns(self.crossbar_ways(path, size) * beside_core)
             + self.model.delays.spread * (area as f64).sqrt()
@@ -188,13 +190,17 @@ impl Paths<'_> {
     }
 
     fn crossbar_ways(&self, path: &Path, size: Size) -> u32 {
-        let (count, reach) = (size.count(path.holder), size.reach(path.holder));
         match path.route {
-            Route::Read => reach,
-            Route::Store => count.div_ceil(self.store_groups(size, path.holder)),
-            Route::Request => size.cores * reach / count,
+            Route::Read => size.reach(path.holder),
+            Route::Store => size.count(path.holder).div_ceil(self.store_groups(size, path.holder)),
+            Route::Request => visitors(size, path.holder),
         }
     }
+}
+
+/// The cores that are wired to one copy of `holder`.
+fn visitors(size: Size, holder: Holder) -> u32 {
+    size.cores * size.reach(holder) / size.count(holder)
 }
 
 impl Path<'_> {
