@@ -186,6 +186,10 @@ impl Module {
         self.items.push(Item::Comment(text.into()));
     }
 
+    pub fn declares(&self, name: &str) -> bool {
+        self.names.contains(name)
+    }
+
     /// Declares a wire. A name that is taken or reserved gains a number.
     pub fn wire(&mut self, name: impl Into<String>, width: u32) -> Expr {
         let name = self.claim(name.into());

@@ -1,6 +1,6 @@
 //! Kernels that run on a slower clock than the system's.
 
-use olympus_testkit::{Outcome, Scratch, run, tool};
+use olympus_testkit::{Outcome, Scratch, repository, run, tool};
 use serde_json::{Value, json};
 
 use crate::clock::example;
@@ -53,6 +53,66 @@ fn the_crossings_pass_the_linter() {
     let mut lint = tool("verilator");
     lint.args("--lint-only -Wall --top-module scale_scale cores/waivers.vlt -f files.f".split(' '));
     assert_eq!(run(lint.current_dir(scratch.path("out/rtl"))).succeeds().stderr, "");
+}
+
+/// The statements of a unit that touch the bus's clock or ports.
+fn on_the_bus(verilog: &str) -> Vec<String> {
+    let code: Vec<_> = verilog.lines().map(|line| line.split("//").next().unwrap()).collect();
+    let is_outer = |word: &str| {
+        ["ap_clk", "ap_rst_n"].contains(&word)
+            || word.starts_with("m_axi_")
+            || word.starts_with("s_axi_")
+    };
+    let is_gap = |sign: char| !sign.is_alphanumeric() && !"_.".contains(sign);
+    let code = code.join("\n");
+    let statements = code.split(';').skip(1).filter(|own| own.split(is_gap).any(is_outer));
+    statements.map(|own| own.trim().to_owned()).collect()
+}
+
+#[test]
+fn nothing_but_a_crossing_touches_the_bus() {
+    let protected = example("scale", "");
+    protected.replace("system.yaml", "role: in}", "role: in, protect: confidential}");
+    let examples =
+        ["vadd", "spmv", "ptdr", "stream", "digits", "helmholtz", "kmeans", "fraud-detection"];
+    for scratch in examples.map(|name| example(name, "")).into_iter().chain([protected, ledger()]) {
+        slow_down(&scratch);
+        let plan = olympus(&scratch, "build", "u50", &[]).succeeds().json();
+        let names = [&plan["system"], &plan["kernels"][0]["name"]].map(|own| own.as_str().unwrap());
+        let top = names.join("_");
+        let statements = on_the_bus(&scratch.read(&format!("out/rtl/{top}.v")));
+        assert!(statements.len() > 10, "{top}");
+        for own in statements {
+            let is_constant = own.starts_with("assign") && !own.contains('&');
+            assert!(
+                own.contains("_crossing (") || is_constant || own.contains("unused_bits"),
+                "{top}: {own}"
+            );
+        }
+    }
+}
+
+fn ledger() -> Scratch {
+    let scratch = Scratch::new();
+    scratch.copy_from(&repository("olympus/tests/streams/state"), "");
+    scratch
+}
+
+/// Gives the pipeline, or else the first kernel, a second clock.
+fn slow_down(scratch: &Scratch) {
+    let system = scratch.read("system.yaml");
+    let list = system.find("\npipelines:").or(system.find("\nkernels:")).unwrap();
+    let name = list + system[list..].find("- name:").unwrap();
+    let (before, after) = system.split_at(name);
+    scratch.write("system.yaml", format!("{before}- clock_mhz: 90\n   {}", &after[1..]));
+}
+
+#[test]
+fn writers_that_wait_for_their_answers_get_them_across() {
+    for scratch in [example("vadd", "    units: 1\n"), ledger()] {
+        slow_down(&scratch);
+        olympus(&scratch, "sim", "zcu102", &["--jobs=4", "--stall=0.3"]).succeeds();
+    }
 }
 
 #[test]

@@ -105,6 +105,12 @@ pub struct BusNets {
     pub beats: Expr,
 }
 
+/// The pins by which a writer follows all writes of `master`, to know when its own have landed.
+pub(super) fn write_progress(top: &mut Top<'_>, master: &Master) -> [(&'static str, Expr); 2] {
+    let mut axi = |signal: &str| top.inside(&format!("{}_{signal}", master.name), 1);
+    [("port_addressed", axi("AWVALID") & axi("AWREADY")), ("port_answered", axi("BVALID"))]
+}
+
 /// Connects the top's `kind` interface to the ports `<prefix>_<signal>` of `instance`.
 pub(super) fn connect_interface(
     top: &mut Top<'_>,
@@ -119,7 +125,7 @@ pub(super) fn connect_interface(
     crossings::cross(top, &interface.name, kind, &interface.signals);
     interface.signals.iter().fold(instance, |instance, signal| {
         let port = format!("{prefix}_{}", signal.logical.to_lowercase());
-        instance.connect(port, &top.context.inside(&signal.port, signal.width))
+        instance.connect(port, &top.inside(&signal.port, signal.width))
     })
 }
 

@@ -80,11 +80,12 @@ impl Control {
             false => (top.context.design.waits.len() as u32).div_ceil(32),
         };
 
+        let reset_n = top.inside("ap_rst_n", 1);
         let module = &mut top.module;
         module.section("Registers");
         // The platform's reset has a long way to come, and fans out widely from here.
         let reset = module.register("rst_q", 1, Some(Expr::ones(1)));
-        module.update(&top.clock, None, &reset, !top.context.inside("ap_rst_n", 1));
+        module.update(&top.clock, None, &reset, !reset_n);
         let all_arguments = module.wire("arguments", 32 * words);
         let mut control = Self {
             poll: None,
@@ -117,7 +118,7 @@ impl Control {
             .parameter_as("WORD_IS_USED", Parameter::Bits(used))
             .parameter("WAIT_WORDS", wait_words);
         let instance = connect_interface(top, instance, BusKind::Control, "s_axi", |_| true)
-            .connect("irq", &top.context.inside("interrupt", 1))
+            .connect("irq", &top.inside("interrupt", 1))
             .connect("start", &control.start)
             .connect("stop", &control.stop)
             .connect("idle", &control.idle)

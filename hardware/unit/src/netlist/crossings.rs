@@ -14,11 +14,15 @@ type Domain = [&'static str; 2];
 const BUS: Domain = ["ap_clk", "bus_rst"];
 const OWN: Domain = [SECOND_CLOCK, "own_rst"];
 
-impl Context<'_> {
+impl Top<'_> {
     /// A port of the top module, as the unit's logic has it.
-    pub(super) fn inside(&self, port: &str, width: u32) -> Expr {
-        let prefix = if self.design.has_second_clock { "own_" } else { "" };
-        Expr::net(format!("{prefix}{port}"), width)
+    pub(super) fn inside(&mut self, port: &str, width: u32) -> Expr {
+        let name =
+            format!("{}{port}", if self.context.design.has_second_clock { "own_" } else { "" });
+        match self.module.declares(&name) {
+            true => Expr::net(name, width),
+            false => self.module.wire(name, width),
+        }
     }
 }
 
@@ -56,10 +60,8 @@ pub(super) fn cross(top: &mut Top<'_>, name: &str, kind: BusKind, signals: &[Bus
         return;
     }
     for channel in signals.chunk_by(|a, b| split(a).0 == split(b).0) {
-        let sides = |signal: &BusSignal| {
-            let own = top.module.wire(format!("own_{}", signal.port), signal.width);
-            [Expr::net(&signal.port, signal.width), own]
-        };
+        let sides =
+            |own: &BusSignal| [Expr::net(&own.port, own.width), top.inside(&own.port, own.width)];
         let mut sides: Vec<[Expr; 2]> = channel.iter().map(sides).collect();
         let mut domains = [BUS, OWN];
         if channel[0].direction == Direction::Output {

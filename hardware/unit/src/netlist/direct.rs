@@ -2,9 +2,9 @@
 
 use olympus_ir::registers::ArgumentKind;
 use olympus_ir::system::CoreSpec;
-use olympus_netlist::{Direction, Expr, Module};
+use olympus_netlist::{Direction, Module};
 
-use super::bus::Channel;
+use super::bus::{Channel, write_progress};
 use super::control::Control;
 use super::movers::Movers;
 use super::{Context, Top};
@@ -78,13 +78,9 @@ pub fn build(top: &mut Top<'_>, control: &Control, kernel: &CoreSpec, movers: &m
         if route.writes() {
             let name = prefix(route, "put");
             let channel = Channel::for_writing(&mut top.module, &name, route.master, master);
-            let axi = |signal: &str| Expr::net(format!("{}_{signal}", master.name), 1);
             let written = top.module.wire(format!("{name}_written"), 1);
-            let others = [
-                ("port_addressed", axi("AWVALID") & axi("AWREADY")),
-                ("port_answered", axi("BVALID")),
-                ("written", written.clone()),
-            ];
+            let others =
+                write_progress(top, master).into_iter().chain([("written", written.clone())]);
             movers.direct.extend(
                 channel.named(&name).chain(others.map(|(pin, net)| (format!("{name}_{pin}"), net))),
             );

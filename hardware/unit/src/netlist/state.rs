@@ -10,7 +10,7 @@ use olympus_ir::system::{CoreSpec, Graph};
 use olympus_netlist::{Direction, Expr, Instance, Module, Parameter};
 
 use super::Top;
-use super::bus::Channel;
+use super::bus::{Channel, write_progress};
 use super::control::Control;
 use super::movers::Movers;
 use super::storage::Nets;
@@ -101,7 +101,6 @@ fn place(
     offset: u64,
 ) {
     let (master, name) = (&top.context.design.masters[0], format!("{replica}_{}", memory.name));
-    let axi = |signal: &str| Expr::net(format!("{}_{signal}", master.name), 1);
     let mut block = (top.block("olympus_external_state", format!("u_{name}"), &control.clear))
         .parameter("BUS_BITS", master.data_bits)
         .parameter("WIDTH", memory.width)
@@ -109,9 +108,10 @@ fn place(
         .parameter("ROW_BITS", index_bits(memory.height))
         .parameter_as("OFFSET", Parameter::Bits(Expr::literal(64, offset)))
         .connect("running", &control.running)
-        .connect("base", control.argument(ArgumentKind::Status))
-        .connect("port_addressed", &(axi("AWVALID") & axi("AWREADY")))
-        .connect("port_answered", &axi("BVALID"));
+        .connect("base", control.argument(ArgumentKind::Status));
+    for (pin, net) in write_progress(top, master) {
+        block = block.connect(pin, &net);
+    }
     for pin in pins(memory) {
         let net = top.module.wire(format!("{replica}_{}", pin.name), pin.width);
         block = block.connect(pin.on_block, &net);

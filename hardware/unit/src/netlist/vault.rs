@@ -80,12 +80,13 @@ pub(super) fn build(top: &mut Top<'_>, control: &Control, lanes: &[Lane]) -> Opt
     let interfaces = top.context.design.interfaces().into_iter();
     let port: Vec<_> =
         interfaces.filter(|bus| bus.kind == BusKind::Control).flat_map(|bus| bus.signals).collect();
-    let pin = |name: &str| {
+    let block = top.block("olympus_vault", "u_vault", &control.reset);
+    let mut pin = |name: &str| {
         let signal =
             port.iter().find(|signal| signal.logical == name).expect("an AXI4-Lite signal");
-        top.context.inside(&signal.port, signal.width)
+        top.inside(&signal.port, signal.width)
     };
-    let mut instance = (top.block("olympus_vault", "u_vault", &control.reset))
+    let mut instance = block
         .parameter("LANES", lanes.len() as u64)
         .parameter_as("OPENS", mask(|lane| lane.opens))
         .parameter_as("HIDES", mask(|lane| lane.hides))
