@@ -29,7 +29,17 @@ from litex.soc.integration.soc_core import SoCCore
 from litex.soc.interconnect import stream, wishbone
 from litex.soc.interconnect.axi import AXIInterface, AXILiteInterface
 from litex_boards.targets.radiona_ulx3s import BaseSoC
-from migen import Cat, ClockDomain, ClockSignal, Display, Finish, If, Instance, ResetSignal, Signal
+from migen import (
+    Cat,
+    ClockDomain,
+    ClockSignal,
+    Display,
+    Finish,
+    If,
+    Instance,
+    ResetSignal,
+    Signal,
+)
 
 NAME = "olympus_soc"
 BARE = {"cpu_type": None, "with_uart": False, "with_timer": False, "integrated_sram_size": 0}
