@@ -15,7 +15,8 @@ use super::{Subject, macro_library, miniature};
 pub fn random_subject(seed: u64) -> Option<Subject> {
     use RamKind::{Block, Lut, Macro, Ultra};
     let (technology, kinds) = match seed % 8 {
-        0..=2 => (miniature("xcup"), vec![Block]),
+        0 | 1 => (miniature("xcup"), vec![Block]),
+        2 => (miniature("ecp5"), vec![Block]),
         3 => (miniature("xcup"), vec![Ultra]),
         4 => (miniature("xcup"), vec![Block, Ultra, Lut]),
         5 => (miniature("xc7"), vec![Lut]),
@@ -29,7 +30,7 @@ pub fn random_subject(seed: u64) -> Option<Subject> {
     for (array, number) in problem.arrays.iter_mut().zip(seed / 8..) {
         // Without true dual ports, two writers need a table, which rules out banks.
         let has_banks = !array.linear.is_empty() || array.ports.iter().any(|port| port.lanes > 1);
-        let old_data = number % 3 != 0 && !(has_banks && matches!(seed % 8, 3 | 6));
+        let old_data = number % 3 != 0 && !(has_banks && matches!(seed % 8, 2 | 3 | 6));
         let writers = array.ports.iter().filter(|port| port.access.writes()).count();
         if writers > 1 && !has_banks && array.ports[0].mask_bits.is_none() && number % 2 == 0 {
             // The first writer stays without a mask.
@@ -37,6 +38,12 @@ pub fn random_subject(seed: u64) -> Option<Subject> {
         }
         array.guarantees =
             Guarantees { old_data, last_write_wins: number % 4 != 0, bounds: number % 2 == 1 };
+        // As in a unit, where guards beside the core keep the bounds.
+        if !array.guarantees.bounds && array.linear.is_empty() && kinds != [Macro] {
+            for port in array.ports.iter_mut().filter(|own| own.access.reads() && !own.ends_holds) {
+                (port.blanks, port.holds_data) = (true, seed % 3 == 0);
+            }
+        }
     }
     let prices = Prices { lutram: 6, ..Prices::CHEAP_ULTRA };
     let effort = if seed.is_multiple_of(7) { Effort::Thorough } else { Effort::Quick };

@@ -25,6 +25,8 @@ struct Request {
     address: u64,
     /// The data and the mask.
     write: Option<(Bits, Bits)>,
+    /// It is a read beyond the array, which the port's user turns into a blank.
+    is_blank: bool,
 }
 
 /// For each cycle, the inputs of every port in order, and the read data after the clock edge.
@@ -82,8 +84,8 @@ impl<'a> Ideal<'a> {
             array,
             reads_old_data: own_blocks.all(|(block, _)| {
                 let block = &plan.blocks[block];
-                block.shape.reads_old_data
-                    && block.shape.forwards_writes == plan.forwards_writes(block)
+                let is_helped = plan.forwards_writes(block) || plan.is_single_port(block);
+                block.shape.reads_old_data && block.shape.forwards_writes == is_helped
             }),
             may_look: true,
             live: true,
@@ -158,7 +160,8 @@ impl<'a> Ideal<'a> {
                     (noise(PortSignal::WriteData, 0.5), noise(PortSignal::WriteMask, mask_chance))
                 });
                 written.extend(words.filter(|_| writes));
-                requests[number] = Some(Request { address, write });
+                let is_blank = port.blanks && !writes && address >= array.height;
+                requests[number] = Some(Request { address, write, is_blank });
             }
         }
         requests
@@ -169,9 +172,11 @@ impl<'a> Ideal<'a> {
             for signal in port.signals() {
                 let width = self.array.signal_width(port, signal);
                 let write = request.as_ref().and_then(|request| request.write.clone());
+                let is_blank = request.as_ref().is_some_and(|request| request.is_blank);
                 line.extend(match (signal, request, write) {
                     (PortSignal::ReadData, ..) => continue,
-                    (PortSignal::Enable, ..) => bits(1, |_| request.is_some()),
+                    (PortSignal::Enable, ..) => bits(1, |_| request.is_some() && !is_blank),
+                    (PortSignal::Blank, ..) => bits(1, |_| is_blank),
                     (PortSignal::WriteEnable, Some(_), write) => bits(1, |_| write.is_some()),
                     (PortSignal::Address, Some(to), _) => bits(width, |b| to.address >> b & 1 == 1),
                     (PortSignal::WriteData, _, Some((data, _))) => data,
@@ -187,7 +192,9 @@ impl<'a> Ideal<'a> {
         let array = self.array;
         let mut changes = BTreeMap::<u64, Bits>::new();
         for (port, request) in array.ports.iter().zip(requests) {
-            let Some(Request { address, write: Some((data, mask)) }) = request else { continue };
+            let Some(Request { address, write: Some((data, mask)), .. }) = request else {
+                continue;
+            };
             let covered = port.mask_bits.unwrap_or(array.width) as usize;
             for (word, data) in words_at(port, *address).zip(data.chunks(array.width as usize)) {
                 let old = changes.get(&word).cloned().unwrap_or_else(|| self.word(word));
@@ -203,13 +210,18 @@ impl<'a> Ideal<'a> {
                 false => unknown(array.width),
             };
             self.read_data[number] = match request {
+                // Until its first write, an array's blocks may still be another's.
+                Some(Request { is_blank: true, .. }) if self.words.is_empty() => {
+                    unknown(array.width)
+                }
+                Some(Request { is_blank: true, .. }) => bits(array.width, |_| false),
                 Some(Request { address, .. })
                     if array.guarantees.bounds
                         && words_at(port, *address).start >= array.height =>
                 {
                     bits(array.width * port.lanes, |_| false)
                 }
-                Some(Request { address, write })
+                Some(Request { address, write, .. })
                     if write.is_none() || array.guarantees.old_data && self.may_look =>
                 {
                     words_at(port, *address).flat_map(answer).collect()

@@ -36,6 +36,20 @@ impl BankPlan {
 
     /// Whether `block` has logic beside it that gives the old data of a row that is being written.
     pub fn forwards_writes(&self, block: &Block) -> bool {
+        self.lacks_old_data(block) && !self.is_single_port(block)
+    }
+
+    /// Whether `block` is spared that logic, since it is only ever read at the row that is written.
+    pub fn is_single_port(&self, block: &Block) -> bool {
+        let [Tile { array, pieces, taps, .. }] = &block.tiles[..] else { return false };
+        let ([_], [a, b]) = (&pieces[..], &taps[..]) else { return false };
+        let array = &self.problem.arrays[*array];
+        let port = &array.ports[a.port];
+        let is_whole = port.lanes == 1 && array.ports.iter().all(|own| own.mask_bits.is_none());
+        self.lacks_old_data(block) && a.port == b.port && is_whole && array.initial.is_none()
+    }
+
+    fn lacks_old_data(&self, block: &Block) -> bool {
         let mut arrays = block.tiles.iter().map(|tile| &self.problem.arrays[tile.array]);
         block.shape.forwards_writes && arrays.any(MemoryArray::needs_old_data)
     }

@@ -45,6 +45,16 @@ impl Client<'_> {
         (self.nets.when(out, self.select.clone(), pattern), 1 + pattern.mask.count_ones())
     }
 
+    /// Whether the block's output is cleared in this cycle, and the inputs that it takes to tell.
+    fn blank(&self, out: &mut Builder, memory: &Memory) -> Option<(Expr, u32)> {
+        let blank = self.nets.blank(out)?;
+        // Without holds, rivals read from the same output, and a dead array must not clear it.
+        Some(match memory.live[self.tile.array].clone().filter(|_| !self.nets.port.holds_data) {
+            Some(live) => (blank & live, 2),
+            None => (blank, 1),
+        })
+    }
+
     /// The address bits on which all of the tile's banks agree.
     fn common_bank_bits(&self) -> Pattern {
         let banks = self.tile.pieces.iter().map(|piece| self.nets.in_bank(piece.bank));
@@ -64,7 +74,7 @@ pub struct BlockPort<'a> {
     readers: Vec<Client<'a>>,
     /// For each reader, what steers the address to it.
     read_selects: Vec<Expr>,
-    /// Resets the output, for the reader that has this port to itself. Others reset their register.
+    /// Resets the output, for the readers that have no register of their own to reset.
     blank: Option<Expr>,
 }
 
@@ -76,12 +86,12 @@ impl<'a> BlockPort<'a> {
         port: usize,
         name: String,
     ) -> Self {
-        let (mut writers, mut readers, mut blank) = (Vec::new(), Vec::new(), None);
+        let (mut writers, mut readers, mut blanks) = (Vec::new(), Vec::new(), Vec::new());
         for tile in &block.tiles {
             for tap in tile.taps.iter().filter(|tap| tap.block_port == port) {
                 let client = client(out, memory, block, tile, tap);
                 if !tap.writes && !memory.must_hold.contains(&(tile.array, tap.port)) {
-                    blank = blank.or(client.nets.blank(out));
+                    blanks.extend(client.blank(out, memory));
                 }
                 if tap.writes { writers.push(client) } else { readers.push(client) }
             }
@@ -97,13 +107,12 @@ impl<'a> BlockPort<'a> {
             _ => reader.select.clone(),
         };
         let read_selects = readers.iter().map(select).collect();
+        let blank = (!blanks.is_empty()).then(|| any(out, &format!("{name}_blank"), blanks));
         Self { name, block, port, writers, readers, read_selects, blank }
     }
 
     fn any(&self, out: &mut Builder, suffix: &str, terms: Vec<(Expr, u32)>) -> Expr {
-        let inputs = terms.iter().map(|(_, inputs)| inputs).sum();
-        let terms = terms.into_iter().map(|(term, _)| term).collect();
-        out.any(&format!("{}_{suffix}", self.name), terms, inputs)
+        any(out, &format!("{}_{suffix}", self.name), terms)
     }
 
     pub fn enable(&self, out: &mut Builder) -> Expr {
@@ -179,6 +188,12 @@ impl<'a> BlockPort<'a> {
         };
         Expr::concat(intervals(width, pieces.map(Piece::columns)).into_iter().map(part))
     }
+}
+
+/// Whether any of `terms` is set. Each comes with the number of its inputs.
+fn any(out: &mut Builder, name: &str, terms: Vec<(Expr, u32)>) -> Expr {
+    let inputs = terms.iter().map(|(_, inputs)| inputs).sum();
+    out.any(name, terms.into_iter().map(|(term, _)| term).collect(), inputs)
 }
 
 fn client<'a>(

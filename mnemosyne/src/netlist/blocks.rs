@@ -43,6 +43,7 @@ pub fn instantiate(out: &mut Builder, memory: &Memory, name: &str, block: &Block
     let writer = BlockWriter { name, block, ports, width: lanes * lane_bits, lanes };
     let (instance, outputs) = match shape.kind {
         RamKind::Macro => writer.user_macro(out, memory.plan),
+        _ if memory.plan.is_single_port(block) => writer.single_port(out),
         _ if is_simple => writer.simple_dual_port(out, memory.plan),
         _ => writer.true_dual_port(out, memory.plan),
     };
@@ -78,6 +79,25 @@ impl BlockWriter<'_> {
                 .parameter_as("CONTENTS", Parameter::Bits(contents));
         }
         instance.connect("clk", &out.take_clock())
+    }
+
+    fn single_port(&self, out: &mut Builder) -> (Instance, BlockOutputs) {
+        let (write, read, shape) = (&self.ports[0], &self.ports[1], &self.block.shape);
+        let writes = Expr::concat(self.write_enables(out, write));
+        // A write reads too, unless its array is still dead.
+        let enable = writes.clone() | read.enable(out);
+        let instance = Instance::new("olympus_ram_single", format!("u_{}", self.name))
+            .parameter_as("STYLE", Parameter::Text(shape.style.clone()))
+            .parameter("ADDR_BITS", index_bits(shape.depth))
+            .parameter("WIDTH", self.width)
+            .connect("clk", &out.take_clock())
+            .connect("en", &enable)
+            .connect("blank", &read.blank())
+            .connect("we", &writes)
+            .connect("addr", &read.address(out))
+            .connect("wdata", &write.write_data(out, self.width));
+        let data = self.read_data(out, "rdata");
+        (instance.connect("rdata", &data), vec![None, Some(data)])
     }
 
     fn simple_dual_port(&self, out: &mut Builder, plan: &BankPlan) -> (Instance, BlockOutputs) {

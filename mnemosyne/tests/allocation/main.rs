@@ -33,6 +33,16 @@ fn problem(
     MemoryProblem { arrays, graph: edges.iter().copied().collect() }
 }
 
+/// Arrays of the given height and width, each with the one port of a core's temporary.
+fn single_ports(sizes: &[(u64, u32)]) -> MemoryProblem {
+    let arrays = sizes.iter().map(|&(height, width)| (height, width, SINGLE_PORT));
+    let mut problem = problem(&Vec::from_iter(arrays), &[]);
+    for array in &mut problem.arrays {
+        (array.guarantees.old_data, array.ports[0].blanks) = (true, true);
+    }
+    problem
+}
+
 /// The plan in UltraScale+ block RAM.
 fn plan(problem: &MemoryProblem) -> BankPlan {
     allocate(problem, &xcup(), &Options::default()).unwrap()

@@ -7,7 +7,7 @@ use olympus_ir::memory::{BankPlan, Compatibility, MemoryArray, RamKind};
 use olympus_mnemosyne::{Options, allocate};
 use olympus_testkit::{Scratch, run, tool};
 
-use crate::{WRITE_AND_READ, problem};
+use crate::{WRITE_AND_READ, problem, single_ports};
 
 const CYCLES: usize = 250;
 
@@ -33,6 +33,7 @@ fn mechanisms(plan: &BankPlan) -> Vec<&'static str> {
         ("masked table", arrays().any(|(a, l)| l.writer_groups().len() > 1 && has_mask(a))),
         ("old data", arrays().any(|(a, _)| a.guarantees.old_data && a.is_read_while_written())),
         ("bounds", arrays().any(|(a, _)| a.guarantees.bounds && !a.height.is_power_of_two())),
+        ("blanks", arrays().any(|(array, _)| array.ports.iter().any(|port| port.blanks))),
         ("contents", arrays().any(|(array, _)| array.initial.is_some())),
     ];
     let kinds = plan.blocks.iter().map(|block| RamKind::key(block.shape.kind));
@@ -43,12 +44,22 @@ fn mechanisms(plan: &BankPlan) -> Vec<&'static str> {
 fn random_memories_match_ideal_ones() {
     let subjects: Vec<Subject> = (0..80).filter_map(random_subject).collect();
     let used: BTreeSet<_> = subjects.iter().flat_map(|subject| mechanisms(&subject.plan)).collect();
-    assert_eq!(used.len(), 17, "the sample uses only {used:?}");
+    assert_eq!(used.len(), 18, "the sample uses only {used:?}");
     let outcomes = simulate(&subjects, CYCLES);
     let faults: Vec<_> = outcomes.iter().filter_map(|outcome| outcome.fault.as_ref()).collect();
     assert!(faults.is_empty(), "{faults:#?}");
     let checked: usize = outcomes.iter().map(|outcome| outcome.checked_reads).sum();
     assert!(checked > subjects.len() * CYCLES, "only {checked} reads had a known answer");
+}
+
+#[test]
+fn an_ecp5_gives_the_old_data_of_a_single_port_without_forwarding() {
+    let problem = single_ports(&[(7, 36), (5, 35), (8, 19), (21, 32), (30, 9), (6, 64)]);
+    let plan = allocate(&problem, &miniature("ecp5"), &Options::default()).unwrap();
+    assert!(plan.blocks.iter().all(|block| plan.is_single_port(block)));
+    let outcome = simulate(&[Subject::new(plan, "single_ports")], 4 * CYCLES).remove(0);
+    assert_eq!(outcome.fault, None);
+    assert!(outcome.checked_reads > 4 * CYCLES, "only {} reads", outcome.checked_reads);
 }
 
 #[test]

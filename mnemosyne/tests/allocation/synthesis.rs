@@ -5,8 +5,9 @@ use olympus_bench::memory::Subject;
 use olympus_ir::memory::Compatibility::{Ports, Words};
 use olympus_ir::memory::{Access, RamKind};
 use olympus_mnemosyne::{Options, allocate};
+use olympus_testkit::{Scratch, run, tool};
 
-use crate::{SINGLE_PORT, WRITE_AND_READ, plan, problem, xcup};
+use crate::{SINGLE_PORT, WRITE_AND_READ, plan, problem, single_ports, xcup};
 
 #[test]
 fn yosys_finds_the_planned_resources() {
@@ -39,4 +40,17 @@ fn the_fullest_block_has_four_levels_of_logic() {
     let Measurement { cells, depth } = subject.synthesise("xcup");
     assert_eq!(cells.ramb18, 1);
     assert!(depth.into_ram.max(depth.out_of_ram) <= 4, "{depth:?}");
+}
+
+#[test]
+fn a_single_port_takes_no_flip_flop_on_an_ecp5() {
+    let ecp5 = olympus_boards::technology("ecp5").unwrap();
+    let plan =
+        allocate(&single_ports(&[(300, 64), (1000, 18)]), &ecp5, &Options::default()).unwrap();
+    assert_eq!((plan.resources.bram18, plan.resources.ff), (3, 0));
+    let (scratch, subject) = (Scratch::new(), Subject::new(plan, "single_ports"));
+    let paths = subject.files.iter().map(|file| scratch.write(&file.path, &file.contents));
+    let script = "synth_ecp5 -top single_ports; select -assert-count 3 t:DP16KD; \
+                  select -assert-none t:TRELLIS_FF";
+    run(tool("yosys").args(["-q", "-p", script]).args(paths)).succeeds();
 }
