@@ -68,7 +68,7 @@ module olympus_ram_dual_no_change #(
         for (lane = 0; lane < LANES; lane = lane + 1)
           if (a_we[lane] && b_we[lane] && a_wdata[lane*LANE +: LANE] != b_wdata[lane*LANE +: LANE])
             rows[a_addr][lane*LANE +: LANE] <= ~b_wdata[lane*LANE +: LANE];
-          else if (~|a_we && b_we[lane])
+          else if (~|a_we && !a_blank && b_we[lane])
             a_rdata[lane*LANE +: LANE] <= ~rows[a_addr][lane*LANE +: LANE];
       // synthesis translate_on
 `endif
@@ -88,7 +88,7 @@ module olympus_ram_dual_no_change #(
         for (lane = 0; lane < LANES; lane = lane + 1)
           if (a_we[lane] && b_we[lane] && a_wdata[lane*LANE +: LANE] != b_wdata[lane*LANE +: LANE])
             rows[b_addr][lane*LANE +: LANE] <= ~b_wdata[lane*LANE +: LANE];
-          else if (~|b_we && a_we[lane])
+          else if (~|b_we && !b_blank && a_we[lane])
             b_rdata[lane*LANE +: LANE] <= ~rows[b_addr][lane*LANE +: LANE];
       // synthesis translate_on
 `endif

@@ -84,20 +84,22 @@ fn planted_faults_are_seen() {
     assert_eq!(failed, [false, true, true, true]);
 }
 
-/// Both ports write row 0, one in the low lane and one in both. Then one reads while the other writes.
+/// Both ports write row 0, one in the low lane and one in both. Then one reads while the other writes,
+/// and last it is blanked.
 const COLLISIONS: &str = "module bench;
-  reg clk = 0;
+  reg clk = 0, blank = 0;
   reg [1:0] a_we, b_we;
   reg [15:0] a, b;
   wire [15:0] old, unordered;
   olympus_ram_dual #(.ADDR_BITS(1), .WIDTH(16), .LANES(2))
-    u_old(clk, 1'b1, 1'b0, a_we, 1'b0, a, old, 1'b1, 1'b0, b_we, 1'b0, b, );
+    u_old(clk, 1'b1, blank, a_we, 1'b0, a, old, 1'b1, 1'b0, b_we, 1'b0, b, );
   olympus_ram_dual_no_change #(.ADDR_BITS(1), .WIDTH(16), .LANES(2))
-    u_unordered(clk, 1'b1, 1'b0, a_we, 1'b0, a, unordered, 1'b1, 1'b0, b_we, 1'b0, b, );
+    u_unordered(clk, 1'b1, blank, a_we, 1'b0, a, unordered, 1'b1, 1'b0, b_we, 1'b0, b, );
   task step(input [35:0] inputs); begin {a_we, b_we, a, b} = inputs; #1 clk = 1; #1 clk = 0; end endtask
   initial begin
     step({4'b0111, 32'h0011_2233}); step(0); $display(\"%h %h\", old, unordered);
     step({4'b0011, 32'h0000_4455}); step({4'b0001, 32'h0000_0066}); $display(\"%h %h\", old, unordered);
+    blank = 1; step({4'b0001, 32'h0000_0077}); $display(\"%h %h\", old, unordered);
   end
 endmodule";
 
@@ -109,7 +111,7 @@ fn the_rams_garble_just_the_lanes_that_their_primitives_leave_undefined() {
     paths.push(scratch.write("bench.v", COLLISIONS));
     run(tool("iverilog").arg("-o").arg(scratch.path("bench")).args(paths)).succeeds();
     let printed = run(tool("vvp").arg(scratch.path("bench"))).succeeds().stdout;
-    assert_eq!(printed, "22cc 22cc\n4455 44aa\n");
+    assert_eq!(printed, "22cc 22cc\n4455 44aa\n0000 0000\n");
 }
 
 #[test]
