@@ -26,9 +26,9 @@ pub struct Delays {
     /// For each RAM block of the unit that a core is not wired to, as those push its own apart.
     #[serde(default)]
     pub crowding: f64,
-    /// Between a core and a set that other cores visit too, which cannot lie beside them all.
+    /// Between a core and a set that cannot lie beside it.
     #[serde(default)]
-    pub shared_set: f64,
+    pub distant_set: f64,
     /// The longest path in the registers, the scheduler and the DMA.
     pub control: f64,
 }

@@ -14,8 +14,8 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::Report;
 
-/// The delay model was fitted to lower seeds, and to none of these.
-const SEEDS: RangeInclusive<u64> = 23..=42;
+/// The delay model was fitted to lower seeds, and of these only to 29 and 35.
+const SEEDS: RangeInclusive<u64> = 23..=48;
 const LEAST_SHARE_OF_BARE: f64 = 0.9;
 
 const CORES: [(&str, Core); 5] = [

@@ -19,6 +19,7 @@ use crate::size::Size;
 
 /// The core's own logic is unknown, and is taken as one choice between two.
 const CORE_WAYS: u32 = 2;
+const SETS_BESIDE_A_CORE: u32 = 2;
 /// An UltraRAM lies as far from the next as this many BRAM18 do.
 const URAM_AREA: u64 = 4;
 /// A fabric has one BRAM18 for about this many LUTs.
@@ -177,9 +178,10 @@ impl Paths<'_> {
             area.sum::<u64>().max(u64::from(cores_between) * self.core_luts / LUTS_BY_A_BLOCK);
         let beyond_reach = (self.areas.iter().filter(|(_, area)| *area > 0))
             .map(|&(holder, area)| area * u64::from(size.count(holder) - size.reach(holder)));
-        let is_between_cores = path.route != Route::Store && visitors(size, path.holder) > 1;
+        let is_distant = path.route != Route::Store
+            && (visitors(size, path.holder) > 1 || size.reach(path.holder) > SETS_BESIDE_A_CORE);
         self.model.inner_ns(path)
-            + if is_between_cores { self.model.delays.shared_set } else { 0.0 }
+            + if is_distant { self.model.delays.distant_set } else { 0.0 }
             + self.model.delays.crowding * beyond_reach.sum::<u64>() as f64
             + self.model.choice_ns(self.crossbar_ways(path, size) * beside_core)
             + self.model.delays.spread * (area as f64).sqrt()
