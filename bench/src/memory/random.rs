@@ -41,7 +41,7 @@ pub fn random_subject(seed: u64) -> Option<Subject> {
         // As in a unit, where guards beside the core keep the bounds.
         if !array.guarantees.bounds && array.linear.is_empty() && kinds != [Macro] {
             for port in array.ports.iter_mut().filter(|own| own.access.reads() && !own.ends_holds) {
-                (port.blanks, port.holds_data) = (true, seed % 3 == 0);
+                (port.blanks, port.holds_data) = (true, seed.is_multiple_of(3));
             }
         }
     }
