@@ -84,8 +84,8 @@ impl<'a> Ideal<'a> {
             array,
             reads_old_data: own_blocks.all(|(block, _)| {
                 let block = &plan.blocks[block];
-                let is_helped = plan.forwards_writes(block) || plan.is_single_port(block);
-                block.shape.reads_old_data && block.shape.forwards_writes == is_helped
+                block.shape.reads_old_data
+                    && block.shape.forwards_writes == plan.lacks_old_data(block)
             }),
             may_look: true,
             live: true,

@@ -49,7 +49,8 @@ impl BankPlan {
         self.lacks_old_data(block) && a.port == b.port && is_whole && array.initial.is_none()
     }
 
-    fn lacks_old_data(&self, block: &Block) -> bool {
+    /// Whether an array in `block` needs old data, which the block's two ports do not give.
+    pub fn lacks_old_data(&self, block: &Block) -> bool {
         let mut arrays = block.tiles.iter().map(|tile| &self.problem.arrays[tile.array]);
         block.shape.forwards_writes && arrays.any(MemoryArray::needs_old_data)
     }

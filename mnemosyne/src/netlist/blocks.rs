@@ -61,6 +61,13 @@ impl BlockWriter<'_> {
         out.watch(wire)
     }
 
+    fn sized_ram(&self, module: &str, style: &str) -> Instance {
+        Instance::new(module, format!("u_{}", self.name))
+            .parameter_as("STYLE", Parameter::Text(style.to_owned()))
+            .parameter("ADDR_BITS", index_bits(self.block.shape.depth))
+            .parameter("WIDTH", self.width)
+    }
+
     fn library_ram(&self, out: &mut Builder, module: &str, plan: &BankPlan) -> Instance {
         let mut style = self.block.shape.style.as_str();
         if is_logic(self.block) {
@@ -68,11 +75,7 @@ impl BlockWriter<'_> {
             let width = u64::from(self.width);
             out.spend(width * self.block.shape.depth.div_ceil(LUT_ROWS), width);
         }
-        let mut instance = Instance::new(module, format!("u_{}", self.name))
-            .parameter_as("STYLE", Parameter::Text(style.to_owned()))
-            .parameter("ADDR_BITS", index_bits(self.block.shape.depth))
-            .parameter("WIDTH", self.width)
-            .parameter("LANES", self.lanes);
+        let mut instance = self.sized_ram(module, style).parameter("LANES", self.lanes);
         if let Some(contents) = self.contents(plan) {
             instance = instance
                 .parameter("INITIALISED", 1u8)
@@ -82,14 +85,12 @@ impl BlockWriter<'_> {
     }
 
     fn single_port(&self, out: &mut Builder) -> (Instance, BlockOutputs) {
-        let (write, read, shape) = (&self.ports[0], &self.ports[1], &self.block.shape);
+        let (write, read) = (&self.ports[0], &self.ports[1]);
         let writes = Expr::concat(self.write_enables(out, write));
         // A write reads too, unless its array is still dead.
         let enable = writes.clone() | read.enable(out);
-        let instance = Instance::new("olympus_ram_single", format!("u_{}", self.name))
-            .parameter_as("STYLE", Parameter::Text(shape.style.clone()))
-            .parameter("ADDR_BITS", index_bits(shape.depth))
-            .parameter("WIDTH", self.width)
+        let instance = self
+            .sized_ram("olympus_ram_single", &self.block.shape.style)
             .connect("clk", &out.take_clock())
             .connect("en", &enable)
             .connect("blank", &read.blank())
